@@ -1,0 +1,32 @@
+export type ErrorCode =
+  | "aborted"
+  | "back-end"
+  | "download"
+  | "empty"
+  | "limit"
+  | "model"
+  | "not-found"
+  | "storage"
+  | "unreadable"
+  | "usage";
+
+/** The one error type. `code` is for programs; `message` names the cause and the remedy. */
+export class GainfulError extends Error {
+  override readonly name = "GainfulError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    cause?: unknown,
+  ) {
+    super(message, { cause });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, code: ErrorCode): boolean {
+  return error instanceof GainfulError && error.code === code;
+}

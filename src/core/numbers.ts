@@ -1,0 +1,36 @@
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+export function argmax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i]! > values[best]!) best = i;
+  return best;
+}
+
+export function logSumExp(values: ArrayLike<number>): number {
+  const top = values[argmax(values)]!;
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += Math.exp(values[i]! - top);
+  return top + Math.log(total);
+}
+
+export function softmax(values: readonly number[]): number[] {
+  const normaliser = logSumExp(values);
+  return values.map((value) => Math.exp(value - normaliser));
+}
+
+/** Writes `values` as signed bytes that span -127..127, and returns what one step is worth. */
+export function quantise(values: Float32Array, codes: Int8Array): number {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]!));
+  const step = largest / 127 || 1;
+  for (let i = 0; i < values.length; i++) codes[i] = Math.round(values[i]! / step);
+  return step;
+}

@@ -1,0 +1,38 @@
+import { GainfulError, messageOf } from "./errors.ts";
+
+export const STORE_FORMAT = 1;
+export const TABLES = ["documents", "vectors", "cache"] as const;
+export type Table = (typeof TABLES)[number];
+
+/** One collection's records. Values are structured clones; each write is atomic. */
+export interface Store {
+  get<T>(table: Table, key: string): Promise<T | undefined>;
+  put(table: Table, key: string, value: unknown): Promise<void>;
+  delete(table: Table, key: string): Promise<void>;
+  keys(table: Table): Promise<string[]>;
+  close(): void;
+}
+
+export function newerFormatError(cause?: unknown): GainfulError {
+  const message = "This collection was saved by a newer Gainful and has been left untouched. Update Gainful to open it.";
+  return new GainfulError("storage", message, cause);
+}
+
+export interface FileWriter {
+  write(bytes: Uint8Array, position: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Where model files are kept, by slash-separated path. */
+export interface Files {
+  read(path: string): Promise<Blob | undefined>;
+  /** Creates the file if need be, and keeps what it already holds. */
+  writer(path: string): Promise<FileWriter>;
+  /** Removes a file or a whole folder, if it is there. */
+  remove(path: string): Promise<void>;
+}
+
+export function storageError(cause: unknown): never {
+  const message = `Could not save (${messageOf(cause)}). Check that storage is allowed and has room, then try again.`;
+  throw new GainfulError("storage", message, cause);
+}

@@ -1,0 +1,47 @@
+import MarkdownIt from "markdown-it";
+import { decode } from "./decode.ts";
+import type { Reader } from "./reader.ts";
+import { TextBuilder } from "./text-builder.ts";
+
+const parser = new MarkdownIt();
+type Token = ReturnType<typeof parser.parse>[number];
+
+const FRONT_MATTER = /^---\n(\w[\w-]*:[\s\S]*?)\n---\n/;
+
+function plain(token: Token): string {
+  if (token.type === "softbreak") return " ";
+  if (token.type === "hardbreak") return "\n";
+  return token.children ? token.children.map(plain).join("") : token.content;
+}
+
+/** Markdown as its reader sees it: no markup, and each table cell beside its column's name. HTML stays text. */
+export const read: Reader = (bytes) => {
+  const builder = new TextBuilder();
+  const source = decode(bytes);
+  builder.add(FRONT_MATTER.exec(source)?.[1] ?? "", { kind: "code" });
+  const tokens = parser.parse(source.replace(FRONT_MATTER, ""), {});
+  let [header, cells]: [string[], string[]] = [[], []];
+  let marker = "";
+  for (const [i, token] of tokens.entries()) {
+    const opening = tokens[i - 1];
+    if (token.type === "fence" || token.type === "code_block") builder.add(token.content, { kind: "code" });
+    else if (token.type === "list_item_open") marker = token.info && `${token.info}${token.markup} `;
+    else if (token.type === "table_open") header = [];
+    else if (token.type === "thead_close") builder.add(header.join(" | "), { kind: "table-row" });
+    else if (token.type === "tr_close") {
+      const named = cells.map((cell, column) => (cell && header[column] ? `${header[column]}: ${cell}` : cell));
+      builder.add(named.filter(Boolean).join("; "), { kind: "table-row" });
+      cells = [];
+    } else if (token.type === "inline" && opening) {
+      const text = plain(token);
+      if (opening.tag === "th") header.push(text);
+      else if (opening.tag === "td") cells.push(text);
+      else if (opening.type === "heading_open") builder.add(text, { kind: "heading", level: Number(opening.tag[1]) });
+      else if (tokens[i - 2]?.type === "list_item_open") builder.add(marker + text, { kind: "list-item" });
+      else builder.add(text, { kind: "paragraph" });
+    }
+  }
+  const first = builder.blocks.find(({ kind }) => kind !== "code");
+  const title = first?.level === 1 ? builder.text.slice(first.start, first.end) : undefined;
+  return { text: builder.text, blocks: builder.blocks, title };
+};

@@ -1,0 +1,95 @@
+import * as v from "valibot";
+import type { GraphBuilder } from "./builder.ts";
+import { lookUp, type Precision, storeMatrix } from "./linear.ts";
+import { scaled } from "./matrices.ts";
+import type { Weights } from "./safetensors.ts";
+
+export const BertConfig = v.object({
+  model_type: v.literal("bert"),
+  hidden_act: v.literal("gelu"),
+  hidden_size: v.number(),
+  num_hidden_layers: v.number(),
+  num_attention_heads: v.number(),
+  layer_norm_eps: v.number(),
+});
+export type BertConfig = v.InferOutput<typeof BertConfig>;
+
+export interface BertPart {
+  /** The first layer. Above 0, the graph takes the `hidden` output of the part below. */
+  from: number;
+  /** The layer to stop before, or the head to end with. */
+  to: number | "mean" | "score";
+}
+
+/** A classifier's checkpoint holds its encoder under a prefix. */
+export function bertPrefix(weights: Weights): string {
+  return weights.names.some((name) => name.startsWith("bert.")) ? "bert." : "";
+}
+
+/**
+ * Some layers of a BERT encoder, over texts laid end to end with no padding.
+ *
+ * In: `ids`, `types` and `positions` [tokens], or `hidden` [tokens, width]. A `packed` graph takes several texts,
+ * kept apart by `bias` [tokens, tokens]. `mean` pools with the matrix `pool` [texts, tokens]. `score` takes `first`
+ * [texts], each text's first token, and computes its last layer for those tokens alone. Out: `output`.
+ */
+export async function buildBert(
+  graph: GraphBuilder,
+  weights: Weights,
+  config: BertConfig,
+  { from, to, precision, packed }: BertPart & { precision: Precision; packed: boolean },
+) {
+  const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
+  const prefix = bertPrefix(weights);
+  const stored = async (name: string) => graph.weight(await weights.read(name));
+  const matrix = async (name: string, as = precision) => storeMatrix(graph, await weights.read(`${name}.weight`), as);
+  const dense = async (x: string, name: string, as = precision) =>
+    (await matrix(name, as)).apply(x, await stored(`${name}.bias`));
+  const addAndNorm = async (x: string, residual: string, name: string) =>
+    graph.op(
+      "LayerNormalization",
+      [graph.op("Add", [x, residual]), await stored(`${name}.weight`), await stored(`${name}.bias`)],
+      { epsilon: { float: config.layer_norm_eps } },
+    );
+  const byHead = (x: string) => graph.transpose(graph.reshape(x, -1, heads, width / heads), 1, 0, 2);
+
+  const embed = async () => {
+    const table = async (name: string, input: string, as: Precision) => {
+      const rows = await weights.read(`${prefix}embeddings.${name}_embeddings.weight`);
+      return lookUp(graph, rows, graph.input(input, "int", ["tokens"]), as);
+    };
+    const words = graph.op("Add", [await table("word", "ids", precision), await table("token_type", "types", "fp32")]);
+    return addAndNorm(words, await table("position", "positions", "fp32"), `${prefix}embeddings.LayerNorm`);
+  };
+
+  const queries = async (x: string, name: string) => {
+    const read = async (kind: string) => scaled(await weights.read(`${name}.${kind}`), (width / heads) ** -0.5);
+    return (await storeMatrix(graph, await read("weight"), precision)).apply(x, await graph.weight(await read("bias")));
+  };
+
+  let x = from === 0 ? await embed() : graph.input("hidden", "float", ["tokens", width]);
+  let bias = packed ? graph.input("bias", "float", ["tokens", "tokens"]) : undefined;
+  for (let layer = from; layer < (typeof to === "number" ? to : layers); layer++) {
+    const name = `${prefix}encoder.layer.${layer}`;
+    const keys = byHead(await dense(x, `${name}.attention.self.key`));
+    const values = byHead(await dense(x, `${name}.attention.self.value`));
+    if (to === "score" && layer === layers - 1) {
+      const first = graph.input("first", "int", ["texts"]);
+      x = graph.op("Gather", [x, first]);
+      bias &&= graph.op("Gather", [bias, first]);
+    }
+    const query = byHead(await queries(x, `${name}.attention.self.query`));
+    const scores = graph.op("MatMul", [query, graph.transpose(keys, 0, 2, 1)]);
+    const shares = graph.op("Softmax", [bias ? graph.op("Add", [scores, bias]) : scores]);
+    const mixed = graph.reshape(graph.transpose(graph.op("MatMul", [shares, values]), 1, 0, 2), -1, width);
+    x = await addAndNorm(await dense(mixed, `${name}.attention.output.dense`), x, `${name}.attention.output.LayerNorm`);
+    const wide = (await matrix(`${name}.intermediate.dense`)).apply(x);
+    const active = graph.op("BiasGelu", [wide, await stored(`${name}.intermediate.dense.bias`)]);
+    x = await addAndNorm(await dense(active, `${name}.output.dense`), x, `${name}.output.LayerNorm`);
+  }
+  if (to === "mean") x = graph.op("MatMul", [graph.input("pool", "float", ["texts", "tokens"]), x]);
+  if (to === "score") {
+    x = await dense(graph.op("Tanh", [await dense(x, `${prefix}pooler.dense`, "fp32")]), "classifier", "fp32");
+  }
+  graph.output("output", x);
+}

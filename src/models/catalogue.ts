@@ -1,0 +1,88 @@
+import { sum } from "../core/numbers.ts";
+
+export const HUB = "https://huggingface.co";
+export const MODEL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"] as const;
+export type ModelFile = (typeof MODEL_FILES)[number];
+
+export interface FileSpec {
+  size: number;
+  /** Absent for a small file of a model outside the catalogue, where the hub gives none. */
+  sha256?: string;
+}
+
+export interface ModelSpec {
+  id: string;
+  /** A commit on the hub. */
+  revision: string;
+  files: Record<ModelFile, FileSpec>;
+  /** What PyTorch computes in fp32 for the self-test's input. */
+  known?: number[];
+}
+
+const file = (size: number, sha256: string): FileSpec => ({ size, sha256 });
+
+export const EMBEDDER: ModelSpec = {
+  id: "sentence-transformers/all-MiniLM-L6-v2",
+  revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+  files: {
+    "config.json": file(612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
+    "tokenizer.json": file(466247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
+    "tokenizer_config.json": file(350, "acb92769e8195aabd29b7b2137a9e6d6e25c476a4f15aa4355c233426c61576b"),
+    "model.safetensors": file(90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+  },
+  known: [0.510, 0.039],
+};
+
+export const RERANKER: ModelSpec = {
+  id: "cross-encoder/ms-marco-MiniLM-L6-v2",
+  revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+  files: {
+    "config.json": file(794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
+    "tokenizer.json": file(711396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+    "tokenizer_config.json": file(1330, "a5c2e5a7b1a29a0702cd28c08a399b5ecc110c263009d17f7e3b415f25905fd8"),
+    "model.safetensors": file(90870598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
+  },
+  known: [6.299, -11.116],
+};
+
+const SMOLLM2_TOKENIZER = {
+  "tokenizer.json": file(2104556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
+  "tokenizer_config.json": file(3764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
+};
+
+export const GENERATOR: ModelSpec = {
+  id: "HuggingFaceTB/SmolLM2-360M-Instruct",
+  revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
+  files: {
+    ...SMOLLM2_TOKENIZER,
+    "config.json": file(846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"),
+    "model.safetensors": file(723674912, "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"),
+  },
+  known: [-4.803, -4.411, -0.592, -3.428, -3.377, -0.566],
+};
+
+export const SMALL_GENERATOR: ModelSpec = {
+  id: "HuggingFaceTB/SmolLM2-135M-Instruct",
+  revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+  files: {
+    ...SMOLLM2_TOKENIZER,
+    "config.json": file(861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
+    "model.safetensors": file(269060552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
+  },
+  known: [-4.005, -2.453, -1.330, -3.358, -1.899, -0.732],
+};
+
+export const GENERATORS = [GENERATOR, SMALL_GENERATOR];
+
+/** A file's place in the hub's layout, which self-hosted copies and our downloads follow. */
+export function hubPath({ id, revision }: Pick<ModelSpec, "id" | "revision">, name: string): string {
+  return `${id}/resolve/${revision}/${name}`;
+}
+
+export function shortName({ id }: Pick<ModelSpec, "id">): string {
+  return id.slice(id.lastIndexOf("/") + 1);
+}
+
+export function modelBytes(spec: ModelSpec): number {
+  return sum(Object.values(spec.files).map(({ size }) => size));
+}

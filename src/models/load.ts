@@ -1,0 +1,78 @@
+import { contentHash } from "../core/hash.ts";
+import { at } from "../core/lists.ts";
+import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
+import { sum } from "../core/numbers.ts";
+import type { Files } from "../core/storage.ts";
+import { LlamaConfig, llamaShape } from "../graphs/llama.ts";
+import { readSafetensors } from "../graphs/safetensors.ts";
+import { createGenerator } from "./generator.ts";
+import { OnnxDecoder } from "./onnx-decoder.ts";
+import type { Encoder } from "./onnx-encoder.ts";
+import { type Prepared, parseConfig, readPrepared } from "./prepare.ts";
+import { testEmbedder, testGenerator, testSelector } from "./self-test.ts";
+import type { OpenSession } from "./session.ts";
+import { Tokenizer } from "./tokenizer.ts";
+
+/** The lengths that the two encoders were trained on. */
+const EMBEDDER_TOKENS = 256;
+export const SELECTOR_TOKENS = 512;
+
+/** The tensor of a gain adapter that weighs an input's features. */
+export const FEATURE_WEIGHTS = "features.weight";
+
+export function readTokenizer(files: Files, prepared: Prepared): Promise<Tokenizer> {
+  return Tokenizer.read((name) => readPrepared(files, prepared, name));
+}
+
+export async function loadEmbedder(files: Files, prepared: Prepared, encoder: Encoder): Promise<Embedder> {
+  const { model } = prepared.recipe;
+  const tokenizer = await readTokenizer(files, prepared);
+  const embedder: Embedder = {
+    // Precision is left out: the back ends agree as closely as vectors are stored, so a change embeds nothing again.
+    fingerprint: await contentHash([model.id, model.revision, EMBEDDER_TOKENS]),
+    async embed(texts) {
+      const encoded = texts.map((text) => tokenizer.bert(EMBEDDER_TOKENS, text));
+      return (await encoder(["embed"], encoded)).map((vector) => {
+        const length = Math.hypot(...vector);
+        return vector.map((value) => value / length);
+      });
+    },
+  };
+  await testEmbedder(embedder, model.known);
+  return embedder;
+}
+
+export async function loadSelector(files: Files, prepared: Prepared, encoder: Encoder, adapter: Blob): Promise<Selector> {
+  const tokenizer = await readTokenizer(files, prepared);
+  const { data: featureWeights } = await (await readSafetensors(adapter)).read(FEATURE_WEIGHTS);
+  const score = async (head: "relevance" | "gain", question: string, texts: string[]) => {
+    const encoded = texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text));
+    return (await encoder(["trunk", head], encoded)).map((output) => at(output, 0));
+  };
+  const selector: Selector = {
+    fingerprint: prepared.fingerprint,
+    relevance: (question, texts) => score("relevance", question, texts),
+    async gain(question, inputs) {
+      const scores = await score("gain", question, inputs.map(({ text }) => text));
+      return inputs.map(({ features }, i) => at(scores, i) + sum(features.map((x, j) => x * at(featureWeights, j))));
+    },
+  };
+  await testSelector(selector, prepared.recipe.model.known);
+  return selector;
+}
+
+async function readShape(files: Files, prepared: Prepared) {
+  return llamaShape(await parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json")));
+}
+
+export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<Decoder> {
+  return new OnnxDecoder(await open(prepared, "decoder"), await readShape(files, prepared));
+}
+
+export async function loadGenerator(files: Files, prepared: Prepared, decoder: Decoder): Promise<Generator> {
+  const { contextTokens } = await readShape(files, prepared);
+  const tokenizer = await readTokenizer(files, prepared);
+  const generator = createGenerator(decoder, tokenizer, { fingerprint: prepared.fingerprint, contextTokens });
+  await testGenerator(generator, prepared.recipe.model.known);
+  return generator;
+}

@@ -1,0 +1,84 @@
+import { at } from "../core/lists.ts";
+import { sum } from "../core/numbers.ts";
+import { createQueue } from "../core/task.ts";
+import type { OpenSession } from "./session.ts";
+import type { Prepared } from "./prepare.ts";
+import { type Feeds, integers } from "./session.ts";
+import type { Encoded } from "./tokenizer.ts";
+
+export type EncoderGraph = "embed" | "trunk" | "relevance" | "gain";
+
+/** Runs texts through graphs, each feeding the next, and gives each text its part of the last output. */
+export type Encoder = (graphs: EncoderGraph[], texts: Encoded[]) => Promise<Float32Array[]>;
+
+/** A GPU is kept busy by several texts in a pass. Attention grows with the square of this. */
+const PACK_TOKENS = 768;
+
+function pack(texts: Encoded[], tokens: number): Encoded[][] {
+  const packs: Encoded[][] = [];
+  let room = 0;
+  for (const text of texts) {
+    if (text.ids.length > room) {
+      packs.push([]);
+      room = tokens;
+    }
+    at(packs, -1).push(text);
+    room -= text.ids.length;
+  }
+  return packs;
+}
+
+function feedsFor(texts: Encoded[], packed: boolean): Feeds {
+  const total = sum(texts.map(({ ids }) => ids.length));
+  const bias = new Float32Array(packed ? total * total : 0).fill(-1e4);
+  const pool = new Float32Array(texts.length * total);
+  let end = 0;
+  const first = texts.map(({ ids }, i) => {
+    const start = end;
+    end += ids.length;
+    pool.fill(1 / ids.length, i * total + start, i * total + end);
+    for (let row = start; packed && row < end; row++) bias.fill(0, row * total + start, row * total + end);
+    return start;
+  });
+  return {
+    ids: integers(texts.flatMap(({ ids }) => ids)),
+    types: integers(texts.flatMap(({ ids, second }) => ids.map((_, i) => +(i >= second)))),
+    positions: integers(texts.flatMap(({ ids }) => ids.map((_, i) => i))),
+    first: integers(first),
+    pool: { data: pool, dims: [texts.length, total] },
+    bias: { data: bias, dims: [total, total] },
+  };
+}
+
+/** On a CPU each text runs alone: nothing is padded, and an int8 result does not depend on its neighbours. */
+export async function openEncoder(prepared: Prepared, open: OpenSession): Promise<Encoder> {
+  const { recipe } = prepared;
+  const packed = recipe.kind !== "generator" && recipe.packed;
+  const names: EncoderGraph[] = recipe.kind === "embedder" ? ["embed"] : ["trunk", "relevance", "gain"];
+  const sessions = new Map<EncoderGraph, Awaited<ReturnType<OpenSession>>>();
+  for (const name of names) sessions.set(name, await open(prepared, name));
+  const inTurn = createQueue();
+
+  const runPack = async (graphs: EncoderGraph[], texts: Encoded[]) => {
+    const feeds = feedsFor(texts, packed);
+    const tokens = feeds.ids!.data.length;
+    let output: Float32Array = new Float32Array();
+    for (const graph of graphs) {
+      const hidden = { data: output, dims: [tokens, output.length / tokens] };
+      output = (await sessions.get(graph)!({ ...feeds, hidden })).output!;
+    }
+    let end = 0;
+    return texts.map(({ ids }) => {
+      const size = at(graphs, -1) === "trunk" ? (output.length / tokens) * ids.length : output.length / texts.length;
+      end += size;
+      return output.slice(end - size, end);
+    });
+  };
+
+  return (graphs, texts) =>
+    inTurn(async () => {
+      const results: Float32Array[] = [];
+      for (const group of pack(texts, packed ? PACK_TOKENS : 0)) results.push(...(await runPack(graphs, group)));
+      return results;
+    });
+}

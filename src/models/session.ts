@@ -1,0 +1,24 @@
+import type { InferenceSession, Tensor } from "onnxruntime-web";
+import type { Prepared } from "./prepare.ts";
+
+export type Feeds = Record<string, { data: Float32Array | Int32Array; dims: number[] }>;
+
+/** Runs a graph. Feeds that the graph does not declare are ignored. */
+export type Session = (feeds: Feeds) => Promise<Record<string, Float32Array>>;
+
+export type OpenSession = (prepared: Prepared, graph: string) => Promise<Session>;
+
+/** The part of the interface that onnxruntime-web and onnxruntime-node share. */
+export function wrapSession(makeTensor: typeof Tensor, session: InferenceSession): Session {
+  return async (feeds) => {
+    const inputs = Object.entries(feeds)
+      .filter(([name]) => session.inputNames.includes(name))
+      .map(([name, { data, dims }]) => [name, new makeTensor(data instanceof Int32Array ? "int32" : "float32", data, dims)]);
+    const outputs = await session.run(Object.fromEntries(inputs));
+    return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
+  };
+}
+
+export function integers(values: ArrayLike<number>): Feeds[string] {
+  return { data: Int32Array.from(values), dims: [values.length] };
+}

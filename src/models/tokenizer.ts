@@ -1,0 +1,61 @@
+import { PreTrainedTokenizer } from "@huggingface/transformers";
+import type { Message } from "../core/models.ts";
+
+/** One or two texts as a BERT encoder takes them. */
+export interface Encoded {
+  ids: number[];
+  /** Where the second text starts. */
+  second: number;
+}
+
+/** Few words need more characters than this for one token, so a longer text can be cut before it is tokenised. */
+const CHARACTERS_PER_TOKEN = 12;
+
+export class Tokenizer {
+  private readonly inner: PreTrainedTokenizer;
+  private readonly controls: RegExp;
+  /** Ids that end a reply. */
+  readonly stops: Set<number>;
+
+  static async read(file: (name: string) => Promise<Blob>): Promise<Tokenizer> {
+    const json = async (name: string) => JSON.parse(await (await file(name)).text());
+    return new Tokenizer(await json("tokenizer.json"), await json("tokenizer_config.json"));
+  }
+
+  private constructor(definition: { added_tokens: { content: string }[] }, config: object) {
+    this.inner = new PreTrainedTokenizer(definition, config);
+    const controls = definition.added_tokens.map(({ content }) => content).filter((token) => /^[<[]./.test(token));
+    const escaped = controls.map((token) => token.replace(/[^\w]/g, "\\$&"));
+    this.controls = new RegExp(escaped.join("|") || "(?!)", "g");
+    this.stops = new Set(this.inner.all_special_ids);
+  }
+
+  encode(text: string): number[] {
+    return this.inner.encode(this.asText(text), { add_special_tokens: false });
+  }
+
+  decode(ids: number[]): string {
+    return ids.length ? this.inner.decode(ids, { clean_up_tokenization_spaces: false }) : "";
+  }
+
+  chat(messages: Message[]): number[] {
+    const turns = messages.map(({ role, content }) => ({ role, content: this.asText(content) }));
+    // Templates of reasoning models close their thinking block at once when told to. Others ignore the setting.
+    const options = { tokenize: false, add_generation_prompt: true, enable_thinking: false } as const;
+    return this.inner.encode(this.inner.apply_chat_template(turns, options), { add_special_tokens: false });
+  }
+
+  /** `[CLS] first [SEP]`, or `[CLS] first [SEP] second [SEP]`, within `limit` tokens. */
+  bert(limit: number, first: string, second?: string): Encoded {
+    const cut = (text: string, room: number) => this.encode(text.slice(0, room * CHARACTERS_PER_TOKEN)).slice(0, room);
+    const [open, close] = [this.inner.convert_tokens_to_ids("[CLS]"), this.inner.sep_token_id];
+    const head = [open, ...cut(first, second === undefined ? limit - 2 : limit / 4), close];
+    const tail = second === undefined ? [] : [...cut(second, limit - head.length - 1), close];
+    return { ids: [...head, ...tail], second: head.length };
+  }
+
+  /** Breaks up any control token that someone wrote, so that it is read as the characters it is made of. */
+  private asText(text: string): string {
+    return text.replace(this.controls, (token) => `${token[0]} ${token.slice(1)}`);
+  }
+}
