@@ -1,12 +1,14 @@
 import MarkdownIt from "markdown-it";
 import { decode } from "./decode.ts";
+import { LONGEST_HEADING } from "./passages.ts";
 import type { Reader } from "./reader.ts";
 import { TextBuilder } from "./text-builder.ts";
 
 const parser = new MarkdownIt();
 type Token = ReturnType<typeof parser.parse>[number];
 
-const FRONT_MATTER = /^---\n(\w[\w-]*:[\s\S]*?)\n---\n/;
+const FRONT_MATTER = /^--- *\n((?:#.*\n)*\w[\w -]*:[\s\S]*?)\n(?:---|\.\.\.) *(?:\n|$)/;
+const TITLE_FIELD = /^title: +(["']?)([^\s>|"'].*?)\1 *$/m;
 
 function plain(token: Token): string {
   if (token.type === "softbreak") return " ";
@@ -18,7 +20,8 @@ function plain(token: Token): string {
 export const read: Reader = (bytes) => {
   const builder = new TextBuilder();
   const source = decode(bytes);
-  builder.add(FRONT_MATTER.exec(source)?.[1] ?? "", { kind: "code" });
+  const frontMatter = FRONT_MATTER.exec(source)?.[1] ?? "";
+  builder.add(frontMatter, { kind: "code" });
   const tokens = parser.parse(source.replace(FRONT_MATTER, ""), {});
   let [header, cells]: [string[], string[]] = [[], []];
   let marker = "";
@@ -42,6 +45,8 @@ export const read: Reader = (bytes) => {
     }
   }
   const first = builder.blocks.find(({ kind }) => kind !== "code");
-  const title = first?.level === 1 ? builder.text.slice(first.start, first.end) : undefined;
+  const heading = first?.level === 1 ? builder.text.slice(first.start, first.end) : undefined;
+  // Every passage carries the title, so a long one would crowd out its text.
+  const title = [TITLE_FIELD.exec(frontMatter)?.[2], heading].find((name) => name && name.length <= LONGEST_HEADING);
   return { text: builder.text, blocks: builder.blocks, title };
 };

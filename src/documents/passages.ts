@@ -5,7 +5,7 @@ import { sentences } from "../core/sentences.ts";
 export const PASSAGE_LENGTH = 750;
 /** A passage at least this long ends with its paragraph. */
 const LONG_ENOUGH = 300;
-const LONGEST_HEADING = 120;
+export const LONGEST_HEADING = 120;
 
 /**
  * Splits a text between sentences, never across a heading or a page. A passage's title is the document's, then the
@@ -20,7 +20,7 @@ export function splitPassages(title: string, text: string, blocks: Block[]): Pas
       const heading = text.slice(block.start, block.end);
       const fits = heading.length <= LONGEST_HEADING;
       const next = blocks[i + 1];
-      if (blocks[i - 1]?.kind !== "heading") open = undefined;
+      if (blocks[i - 1]?.kind !== "heading" || open?.page !== block.page) open = undefined;
       section = fits && heading !== title ? `${title} › ${heading}` : title;
       if (open) open.title = section;
       if (fits && !open && (heading === title ? next : next && next.kind !== "heading")) continue;

@@ -1,14 +1,15 @@
 import { decode } from "./decode.ts";
+import { LIST_MARK } from "./line-ends.ts";
 import type { Reader } from "./reader.ts";
 import { TextBuilder } from "./text-builder.ts";
 
-/** Editors wrap no narrower than this, so a shorter line was ended on purpose. */
-const WRAPPED_LENGTH = 50;
-const LIST_MARK = /^(?:[-*•]|\d+[.)])\s/;
+/** Editors wrap between these lengths, so any other line was ended on purpose. */
+const [SHORTEST_WRAP, LONGEST_WRAP] = [50, 132];
 
 function unwrap(paragraph: string): string {
   const lines = paragraph.split("\n").map((line) => line.trim());
-  const runsOn = (line: string, next = "") => line.length >= WRAPPED_LENGTH && !LIST_MARK.test(next);
+  const runsOn = (line: string, next = "") =>
+    line.length >= SHORTEST_WRAP && line.length <= LONGEST_WRAP && !LIST_MARK.test(next);
   return lines.map((line, i) => line + (runsOn(line, lines[i + 1]) ? " " : "\n")).join("");
 }
 

@@ -1,0 +1,48 @@
+export const LIST_MARK = /^(?:[•◦▪■●]|(?:[-–*]|\d{1,3}[.)]|\(\w{1,3}\)|[a-z]\))\s)/;
+
+const WORD = /[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*/gu;
+const BROKEN = /(?<![\p{L}\p{M}-])([\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*)-$/u;
+const REST = /^[\p{L}\p{M}]+/u;
+const UNSPACED = "[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\uff00-\\uffef]";
+const NO_SPACE = new RegExp(`${UNSPACED}\\n|\\n${UNSPACED}|\\S[-–—/]\\n`, "u");
+/** Only this many characters at a line's end are searched for a broken word. */
+const TAIL = 80;
+
+function halves(line: string, next: string): [string, string] | undefined {
+  const [head, rest] = [BROKEN.exec(line.slice(-TAIL))?.[1], REST.exec(next)?.[0]];
+  return head && rest ? [head, rest] : undefined;
+}
+
+/**
+ * Makes a function that gives a wrapped line as it should stand before the next. Whether a hyphen at its end belongs
+ * to the word ("open-domain") or to the typesetter ("infor-mation") is told from the spelling in all of `lines`.
+ */
+export function lineMender(lines: string[]): (line: string, next: string) => string {
+  const words = new Set<string>();
+  const broken: [string, string][] = [];
+  for (const [i, line] of lines.entries()) {
+    const found: string[] = line.toLowerCase().match(WORD) ?? [];
+    const ending = halves(line, lines[i + 1] ?? "");
+    if (ending) broken.push(ending);
+    for (const word of found.slice(Number(halves(lines[i - 1] ?? "", line) !== undefined), ending ? -1 : undefined)) {
+      words.add(word);
+    }
+  }
+  const known = (word: string) => words.has(word.toLowerCase());
+  const count = (joint: string) => broken.filter((pair) => known(pair.join(joint))).length;
+  // Word processors seldom split words, so there a hyphen is most likely the word's own.
+  const splitsWords = count("") >= count("-");
+
+  function isSplit(head: string, rest: string): boolean {
+    if (known(`${head}-${rest}`)) return false;
+    if (known(head + rest)) return true;
+    const compound = head.includes("-") ? known(rest) : known(head) && known(rest);
+    return splitsWords && !compound && /^\p{Ll}/u.test(rest);
+  }
+
+  return (line, next) => {
+    const ending = halves(line, next);
+    if (ending && isSplit(...ending)) return line.slice(0, -1);
+    return NO_SPACE.test(`${line.slice(-2)}\n${next.slice(0, 2)}`) ? line : `${line} `;
+  };
+}

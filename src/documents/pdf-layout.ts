@@ -1,0 +1,121 @@
+import { at } from "../core/lists.ts";
+import { commonest } from "./commonest.ts";
+import { LIST_MARK, lineMender } from "./line-ends.ts";
+import { LONGEST_HEADING } from "./passages.ts";
+import type { Line } from "./pdf-lines.ts";
+
+export interface Paragraph {
+  text: string;
+  /** The size of its type, where it is a heading. */
+  headingSize?: number;
+}
+
+/** Widths in multiples of the font's size. A narrower line is an item or a cell, unless the next plainly goes on. */
+const NARROWEST_COLUMN = 14;
+const NARROWEST_WRAP = 7;
+/** Type this much larger than the body's is a heading in any font. */
+const LARGE = 1.15;
+/** A line's column is as wide as the widest of this many lines on either side. */
+const NEIGHBOURS = 3;
+const SENTENCE_END = /[.!?。！？؟]["'”’)\]]?$/u;
+const LOWER_CASE = /^\p{Ll}/u;
+
+const sameSize = (a: number, b: number) => Math.abs(a - b) <= 0.07 * Math.max(a, b);
+const step = (line: Line, next: Line) => (next.baseline - line.baseline) / line.size;
+
+/** The usual distance between the lines of a paragraph, in multiples of their size. */
+function usualStep(lines: Line[]): number {
+  const steps = lines
+    .slice(1)
+    .map((next, i) => ({ size: step(at(lines, i), next), weight: LOWER_CASE.test(next.text) ? 10 : 1 }))
+    .filter(({ size }) => size > 0.9 && size < 2.5);
+  return (
+    commonest(
+      steps,
+      ({ size }) => Math.round(size * 10) / 10,
+      ({ weight }) => weight,
+    ) ?? 1.2
+  );
+}
+
+/** Groups neighbours for as long as they belong together. */
+function runs(lines: Line[], together: (line: Line, next: Line, run: Line[]) => boolean): Line[][] {
+  const found: Line[][] = [];
+  for (const line of lines) {
+    const run = found.at(-1);
+    if (run && together(at(run, -1), line, run)) run.push(line);
+    else found.push([line]);
+  }
+  return found;
+}
+
+function plainlyGoesOn(line: Line, next: Line): boolean {
+  if (line.tabular || next.tabular || LIST_MARK.test(next.text) || !LOWER_CASE.test(next.text)) return false;
+  return /\p{L}-$/u.test(line.text) || line.width >= NARROWEST_WRAP * line.size;
+}
+
+/** The lines of a run that ended only because the next word did not fit. */
+function wrappedLines(run: Line[]): Line[] {
+  return run.slice(0, -1).filter((line, i) => {
+    const next = at(run, i + 1);
+    if (plainlyGoesOn(line, next)) return true;
+    if (line.tabular || next.tabular || LIST_MARK.test(next.text) || /(?:\. ?){4}/.test(line.text)) return false;
+    const column = Math.max(...run.slice(Math.max(0, i - NEIGHBOURS), i + NEIGHBOURS + 1).map(({ width }) => width));
+    const nextWord = (next.width * Math.max(1, next.text.indexOf(" "))) / next.text.length;
+    return line.width + nextWord > Math.max(NARROWEST_COLUMN * line.size, 0.85 * column);
+  });
+}
+
+/** Each page's lines as paragraphs and headings. Lines that were ended on purpose keep their line break. */
+export function layOut(pages: Line[][], bodySize: number): Paragraph[][] {
+  const all = pages.flat();
+  const mend = lineMender(all.map(({ text }) => text));
+  const widestStep = 1.2 * usualStep(all);
+  const bodyFont = commonest(
+    all,
+    ({ font }) => font,
+    ({ font, text }) => (font ? text.length : 0),
+  );
+
+  function adjoins(line: Line, next: Line): boolean {
+    if (!sameSize(line.size, next.size)) return false;
+    const down = step(line, next);
+    // A step up leads to the next column.
+    return (down > 0 && down <= widestStep) || (!SENTENCE_END.test(line.text) && plainlyGoesOn(line, next));
+  }
+
+  return pages.map((lines) => {
+    const close = runs(lines, adjoins);
+    const wrapped = new Set(close.flatMap(wrappedLines));
+    const isProse = (group: Line[] = []) => group.some((line) => wrapped.has(line) && sameSize(line.size, bodySize));
+    const standsOut = ({ font }: Line) => font !== undefined && font !== bodyFont;
+    const groups = close.flatMap((run) =>
+      runs(run, (line, next, { length }) => {
+        if (!SENTENCE_END.test(line.text)) {
+          const subheading = length === 1 && standsOut(line) && next.font !== line.font && wrapped.has(next);
+          return wrapped.has(line) || !subheading;
+        }
+        const indented = next.start - line.start > 0.7 * line.size && length > 1 && step(line, next) > 0;
+        return LIST_MARK.test(next.text) || (wrapped.has(line) && !indented);
+      }),
+    );
+    return groups.map((group, i) => {
+      const { size, font } = at(group, 0);
+      const written = (runsOn: (line: Line) => boolean) =>
+        group
+          .map((line, j) => (runsOn(line) ? mend(line.text, group[j + 1]?.text ?? "") : `${line.text}\n`))
+          .join("")
+          .trim();
+      const following = groups[i + 1];
+      // pdf.js does not say which fonts are bold, so any but the body's counts, if it leads into prose.
+      const leadsIn = isProse(following) && following?.[0]?.font !== font;
+      const bold = leadsIn && group.every(standsOut) && size >= 0.95 * bodySize;
+      if (group.length <= 3 && (size >= LARGE * bodySize || bold) && !group.some(({ tabular }) => tabular)) {
+        const text = written(() => true);
+        const worded = /\p{L}{2}/u.test(text) && !LOWER_CASE.test(text) && !/^[•–-]|[.,;。]$/.test(text);
+        if (worded && text.length <= LONGEST_HEADING) return { text, headingSize: Math.round(size) };
+      }
+      return { text: written((line) => wrapped.has(line)) };
+    });
+  });
+}
