@@ -87,3 +87,8 @@ export function evidenceText(evidence: Evidence): string {
     .map(({ passage, text }) => titled({ title: passage.title, text }))
     .join("\n");
 }
+
+/** Where to look a passage up. */
+export function placeOf({ document, page }: Pick<Passage, "document" | "page">): string {
+  return page ? `${document}, page ${page}` : document;
+}

@@ -1,4 +1,4 @@
-import { type DocumentText, type Passage, titled } from "../core/documents.ts";
+import { type DocumentText, titled } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { sum } from "../core/numbers.ts";
 import type { Embedder } from "../core/models.ts";
@@ -75,13 +75,8 @@ export class Collection {
     }));
   }
 
-  index(): SearchIndex {
-    return new SearchIndex(this.entries);
-  }
-
-  passages(ids: string[]): Passage[] {
-    const wanted = new Set(ids);
-    return this.entries.flatMap(({ passages }) => passages.filter(({ id }) => wanted.has(id)));
+  index(only?: string[]): SearchIndex {
+    return new SearchIndex(this.entries, only && new Set(only));
   }
 
   /** Stores a document, searchable by keywords at once. `embed` gives it vectors. */
@@ -114,12 +109,15 @@ export class Collection {
     });
   }
 
+  /** Another embedder's vectors cannot be compared with this one's, so those passages count as not embedded. */
+  dropVectorsUnlessFrom({ fingerprint }: Embedder): void {
+    for (const entry of this.entries) if (entry.vectors.some(({ embedder }) => embedder !== fingerprint)) entry.vectors = [];
+  }
+
   /** Embeds the passages that lack vectors from this embedder, saving as it goes. */
   embed(embedder: Embedder, task: Task<EmbedProgress> = {}): Promise<void> {
     return this.embedding(async () => {
-      for (const entry of this.entries) {
-        if (entry.vectors.some((batch) => batch.embedder !== embedder.fingerprint)) entry.vectors = [];
-      }
+      this.dropVectorsUnlessFrom(embedder);
       for (let done = 0; ; ) {
         const entry = this.entries.find((candidate) => embeddedCount(candidate) < candidate.passages.length);
         if (!entry) return;

@@ -23,13 +23,13 @@ export function selectorInput(
   const bridge = Number(kind === "bridge");
   const features = [
     behind(opening.passage),
+    coverage.of(new Set(terms(text))),
     bridge * behind(closing.passage),
     Number(behind(opening.passage) === 0),
     bridge,
     Number(kind === "pair"),
     Number(kind === "passage"),
     aboutness,
-    coverage.of(new Set(terms(text))),
     coverage.of(closingTerms, last.subject),
     coverage.of(first.terms),
     coverage.of(last.terms, first.terms),
@@ -40,4 +40,9 @@ export function selectorInput(
     Math.log(text.length / 200),
   ];
   return { text, features };
+}
+
+/** A guess that needs no training: evidence from a relevant passage that covers much of the question. */
+export function plausibility({ features }: SelectorInput): number {
+  return at(features, 0) + 2 * at(features, 1);
 }

@@ -31,6 +31,7 @@ async function matches(file: Blob | undefined, { size, sha256 }: FileSpec): Prom
 async function fetchRest(files: Files, path: string, url: string, size: number, task: Task<number>): Promise<void> {
   const held = (await files.read(path))?.size ?? 0;
   if (held >= size) return;
+  await task.report?.(held);
   const headers: Record<string, string> = held ? { Range: `bytes=${held}-` } : {};
   const response = await fetch(url, { headers, signal: task.signal ?? null, cache: "no-store" });
   if (!response.ok || !response.body) {

@@ -5,6 +5,7 @@ import { sum } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
 import { LlamaConfig, llamaShape } from "../graphs/llama.ts";
 import { readSafetensors } from "../graphs/safetensors.ts";
+import { FEATURE_WEIGHTS } from "../graphs/selector.ts";
 import { createGenerator } from "./generator.ts";
 import { OnnxDecoder } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
@@ -16,9 +17,6 @@ import { Tokenizer } from "./tokenizer.ts";
 /** The lengths that the two encoders were trained on. */
 const EMBEDDER_TOKENS = 256;
 export const SELECTOR_TOKENS = 512;
-
-/** The tensor of a gain adapter that weighs an input's features. */
-export const FEATURE_WEIGHTS = "features.weight";
 
 export function readTokenizer(files: Files, prepared: Prepared): Promise<Tokenizer> {
   return Tokenizer.read((name) => readPrepared(files, prepared, name));

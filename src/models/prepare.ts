@@ -9,6 +9,7 @@ import { GraphBuilder, WEIGHTS_FILE } from "../graphs/builder.ts";
 import type { Precision } from "../graphs/linear.ts";
 import { buildLlama, LlamaConfig } from "../graphs/llama.ts";
 import { readSafetensors, type Weights } from "../graphs/safetensors.ts";
+import { FIRST_TRAINED_LAYER } from "../graphs/selector.ts";
 import { hubPath, MODEL_FILES, type ModelFile, type ModelSpec, modelBytes, shortName } from "./catalogue.ts";
 import { type ModelSource, obtainFile, sha256Of } from "./download.ts";
 
@@ -16,9 +17,6 @@ import { type ModelSource, obtainFile, sha256Of } from "./download.ts";
 const GRAPH_VERSION = 1;
 export const GRAPH_FILE = "model.onnx";
 const READY_FILE = "ready";
-
-/** The reranker's layers below this one are shared by relevance and gain. Those above are trained. */
-export const FIRST_TRAINED_LAYER = 3;
 
 /** What to build from a model's files. */
 export type Recipe = { model: ModelSpec; precision: Precision } & (
@@ -77,7 +75,7 @@ export async function parseConfig<S extends v.GenericSchema>(schema: S, file: Bl
   throw new GainfulError("model", `This model's architecture is not supported: ${detail}.`);
 }
 
-async function writeFile(files: Files, path: string, content: Blob | Uint8Array): Promise<void> {
+export async function writeFile(files: Files, path: string, content: Blob | Uint8Array): Promise<void> {
   const writer = await files.writer(path);
   const bytes = content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
   await writer.write(bytes, 0).finally(() => writer.close());

@@ -33,7 +33,11 @@ function fuse(keywords: Float32Array, similarities: Float32Array): Float32Array 
 export class SearchIndex {
   private readonly postings: Postings[];
 
-  constructor(private readonly segments: Segment[]) {
+  /** With `only`, a search ranks exactly the passages with those ids. */
+  constructor(
+    private readonly segments: Segment[],
+    private readonly only?: Set<string>,
+  ) {
     this.postings = segments.map(({ postings }) => postings);
   }
 
@@ -63,13 +67,13 @@ export class SearchIndex {
 
   private best(scores: Float32Array, top: number): Hit[] {
     let hits: Hit[] = [];
-    let floor = 0;
+    let floor = this.only ? -Infinity : 0;
     let place = 0;
     const trim = () => hits.sort((a, b) => b.score - a.score).slice(0, top);
     for (const { passages } of this.segments) {
       for (const passage of passages) {
         const score = scores[place++]!;
-        if (score > floor && hits.push({ passage, score }) === 2 * top) {
+        if (score > floor && this.only?.has(passage.id) !== false && hits.push({ passage, score }) === 2 * top) {
           hits = trim();
           floor = hits[top - 1]!.score;
         }

@@ -1,0 +1,94 @@
+/**
+ * Rebuilds the shipped gain selector: `npm run selector -- DATA`, where DATA holds a folder for each set below.
+ * Committed labels are reused. With `--label`, questions that have none are measured first. Every stage resumes.
+ */
+import { appendFile, readFile, rm, writeFile } from "node:fs/promises";
+import { parseArgs } from "node:util";
+import { mean } from "../../src/core/numbers.ts";
+import { parseConfig, obtainModel, prepare } from "../../src/models/prepare.ts";
+import { ALPHA } from "../../src/gain/signal.ts";
+import { BertConfig } from "../../src/graphs/bert.ts";
+import { readSafetensors, writeSafetensors } from "../../src/graphs/safetensors.ts";
+import { HUB, RERANKER } from "../../src/models/catalogue.ts";
+import { readTokenizer, SELECTOR_TOKENS } from "../../src/models/load.ts";
+import { openEncoder } from "../../src/models/onnx-encoder.ts";
+import { nodeSessions } from "../../src/models/ort-node.ts";
+import { selectorRecipe } from "../../src/models/recipes.ts";
+import { nodeModels } from "../../src/node/models.ts";
+import { GAIN_ADAPTER, MODEL_CACHE } from "../../src/node/paths.ts";
+import { diskFiles } from "../../src/storage/disk-files.ts";
+import { openFolderStore } from "../../src/storage/folder-store.ts";
+import { type Checkpoint, distil, type Lesson, type Trunk } from "../../src/train/distil.ts";
+import { toExample } from "../../src/train/examples.ts";
+import { isTeachable, type Labels, labelExample, targetFor } from "../../src/train/label.ts";
+import { createStudent } from "../../src/train/student.ts";
+import { gatherEvidence } from "../../src/engine/rank.ts";
+import { openSet, WORK } from "../sets.ts";
+
+/** The train questions of each set that are learned from, and how often. Later rows are held out. */
+const SETS = {
+  hotpotqa: { questions: 500, repeats: 2 },
+  "2wikimultihopqa": { questions: 350, repeats: 2 },
+  nq: { questions: 500, repeats: 1 },
+  squad: { questions: 300, repeats: 1 },
+};
+
+const { values, positionals } = parseArgs({ options: { label: { type: "boolean" } }, allowPositionals: true });
+const [data] = positionals;
+if (!data) throw new Error("Give the folder that holds the question sets.");
+const models = nodeModels({ threads: 1 });
+
+async function lessonsFrom(folder: string, set: string, questions: number): Promise<Lesson[]> {
+  const { engine, rows } = await openSet(folder, set, "train", { threads: 1 });
+  const file = new URL(`labels/${set}.jsonl`, import.meta.url);
+  const lines = (await readFile(file, "utf8").catch(() => "")).split("\n").filter(Boolean);
+  const labelled = new Map(lines.map((line): Labels => JSON.parse(line)).map((labels) => [labels.id, labels]));
+  const lessons: Lesson[] = [];
+  for (const { _id: id, question: asked, answers } of rows.slice(0, questions)) {
+    const { question, relevant } = await engine.rank(asked, { select: "relevance" });
+    const scorer = { selector: await models.selector(), memo: engine.collection.memo, question };
+    const { proposals } = await gatherEvidence(scorer, engine.collection.index(), relevant);
+    const example = toExample({ id, question, answers }, proposals);
+    if (!isTeachable(example)) continue;
+    if (values.label && !labelled.has(id)) {
+      labelled.set(id, await labelExample(await models.generator(), example, ALPHA));
+      await appendFile(file, `${JSON.stringify(labelled.get(id))}\n`);
+    }
+    lessons.push({ example, target: targetFor(example, labelled.get(id)) });
+  }
+  const measured = lessons.flatMap(({ example }) => labelled.get(example.id) ?? []);
+  const kept = measured.filter(({ answered }) => answered).length;
+  console.log(`${set}: ${lessons.length} questions, ${measured.length} measured, ${kept} pass the filter`);
+  return lessons;
+}
+
+const lessons: Lesson[] = [];
+for (const [set, { questions, repeats }] of Object.entries(SETS)) {
+  const found = await lessonsFrom(data, set, questions);
+  for (let i = 0; i < repeats; i++) lessons.push(...found);
+}
+
+const files = diskFiles(MODEL_CACHE);
+const reranker = await obtainModel(files, HUB, RERANKER, {});
+const config = await parseConfig(BertConfig, reranker["config.json"]);
+const student = await createStudent(await readSafetensors(reranker["model.safetensors"]), config);
+const untrained = await prepare(files, HUB, selectorRecipe("cpu", writeSafetensors({})));
+const encoder = await openEncoder(untrained, nodeSessions(MODEL_CACHE, 1));
+const tokenizer = await readTokenizer(files, untrained);
+const trunk: Trunk = {
+  width: config.hidden_size,
+  run: (question, texts) => encoder(["trunk"], texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text))),
+};
+
+const checkpoints = await openFolderStore(`${WORK}/checkpoints`);
+const resume = await checkpoints.get<Checkpoint>("cache", "selector");
+const losses: number[] = [];
+const weights = await distil(student, trunk, lessons, { epochs: 1, resume }, {
+  async report({ checkpoint, steps, loss }) {
+    if (losses.push(loss) < 20) return;
+    await checkpoints.put("cache", "selector", checkpoint);
+    console.log(`step ${checkpoint.step} of ${steps}: loss ${mean(losses.splice(0)).toFixed(3)}`);
+  },
+});
+await writeFile(GAIN_ADAPTER, new Uint8Array(await writeSafetensors(weights).arrayBuffer()));
+await rm(`${WORK}/checkpoints`, { recursive: true, force: true });

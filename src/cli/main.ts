@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json";
+import { GainfulError, hasCode } from "../core/errors.ts";
+import { askingCommands } from "./asking.ts";
+import { documentCommands } from "./documents.ts";
+import { evaluatingCommand } from "./evaluating.ts";
+import { warn } from "./output.ts";
+
+const WRONG_USAGE = 2;
+
+const program = new Command("gainful").description(description).version(version).exitOverride();
+documentCommands(program);
+askingCommands(program);
+evaluatingCommand(program);
+
+// A reader such as `head` may close the pipe once it has enough.
+process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && WRONG_USAGE;
+  else if (error instanceof GainfulError) {
+    warn(error.message);
+    process.exitCode = hasCode(error, "usage") ? WRONG_USAGE : 1;
+  } else throw error;
+}

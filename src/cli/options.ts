@@ -1,0 +1,63 @@
+import { readFile } from "node:fs/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { GainfulError, messageOf } from "../core/errors.ts";
+import type { Engine } from "../engine/engine.ts";
+import { parseQuestions, type Question } from "../evaluate/questions.ts";
+import { type OpenOptions, open } from "../node/open.ts";
+import { showModelProgress, status } from "./output.ts";
+
+export interface CommonOptions extends OpenOptions {
+  json?: boolean;
+}
+
+export function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
+  return Number(text);
+}
+
+/** A subcommand with the options that all take. */
+export function command(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("--store <dir>", "where collections are kept (default: your data folder)")
+    .option("--collection <name>", "the collection to use", "default")
+    .option("--generator <model>", "a hub id or a folder (default: SmolLM2-360M-Instruct)")
+    .addOption(new Option("--models <source>", "a folder or address to get models from").env("GAINFUL_MODELS"))
+    .option("--threads <n>", "threads for the models (default: the cores, up to 8)", count)
+    .option("--json", "print one JSON object a line");
+}
+
+/** The options that `ask` and `eval` share. */
+export function answering(subcommand: Command): Command {
+  return subcommand
+    .addOption(new Option("--length <length>", "the kind of answer").choices(["short", "long"]).default("short"))
+    .option("--no-decline", "always give a best guess")
+    .option("--fixed", "put each question to its candidates alone")
+    .option("--passages <n>", "passages that retrieval and relevance hand over (default: 1 short, 3 long)", count);
+}
+
+export function openEngine(options: CommonOptions): Promise<Engine> {
+  return open({ ...options, onProgress: showModelProgress });
+}
+
+/** Finishes the index, which an interrupted `add` may have left short. */
+export async function embedded(engine: Engine): Promise<Engine> {
+  await engine.embed({ report: ({ done, total }) => status("Embedding passages", `${done} of ${total}`) });
+  return engine;
+}
+
+export async function readQuestions<Row>(path: string, parse: (name: string, bytes: Uint8Array) => Row[]): Promise<Row[]> {
+  try {
+    return parse(path, await readFile(path));
+  } catch (cause) {
+    throw new GainfulError("unreadable", `${path}: ${messageOf(cause)}`, cause);
+  }
+}
+
+/** The one question on the command line, which has no id, or those of a file. */
+export async function questionsFrom(question?: string, file?: string): Promise<(Partial<Question> & { question: string })[]> {
+  if (question !== undefined && file === undefined) return [{ question }];
+  if (question !== undefined || file === undefined) throw new GainfulError("usage", "Give either a question or --questions FILE.");
+  return readQuestions(file, parseQuestions);
+}

@@ -1,0 +1,11 @@
+export type { AnswerLength } from "./answer/prompts.ts";
+export { type Evidence, type Excerpt, type Hit, type Passage, wholePassage } from "./core/documents.ts";
+export { type ErrorCode, GainfulError } from "./core/errors.ts";
+export type { Task } from "./core/task.ts";
+export type { Answer } from "./engine/answer.ts";
+export type { Added, AskOptions, Engine, InputFile } from "./engine/engine.ts";
+export type { Measurement } from "./engine/measure.ts";
+export type { Ranking, Selection } from "./engine/selection.ts";
+export { evaluate, type MethodScore } from "./evaluate/evaluate.ts";
+export type { KnownQuestion } from "./evaluate/questions.ts";
+export { type OpenOptions, open } from "./node/open.ts";

@@ -1,0 +1,47 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { GainfulError } from "../core/errors.ts";
+import type { Models } from "../core/models.ts";
+import { lazy } from "../core/task.ts";
+import { readDocument } from "../documents/read.ts";
+import { Collection } from "../engine/collection.ts";
+import { Engine } from "../engine/engine.ts";
+import { openFolderStore } from "../storage/folder-store.ts";
+import type { ModelOptions } from "./models.ts";
+import { CHARACTER_MAPS, DEFAULT_STORE } from "./paths.ts";
+
+export interface OpenOptions extends ModelOptions {
+  /** The folder that holds collections. Default: the user's data folder. */
+  store?: string;
+  /** Default `default`. */
+  collection?: string;
+}
+
+/** The runtimes take a while to import, and listing or removing needs none of them. */
+function deferredModels(options: ModelOptions): Models {
+  const models = lazy(async () => (await import("./models.ts")).nodeModels(options));
+  return {
+    embedder: async () => (await models()).embedder(),
+    selector: async () => (await models()).selector(),
+    generator: async () => (await models()).generator(),
+  };
+}
+
+/**
+ * ```ts
+ * const engine = await open({ store: "./store" });
+ * await engine.add([{ name: "notes.md", content: new Blob(["The gate code is 4471."]) }]);
+ * await engine.embed();
+ * const { answer } = await engine.ask("What is the gate code?");
+ * ```
+ */
+export async function open(options: OpenOptions = {}): Promise<Engine> {
+  const { store = DEFAULT_STORE, collection: name = "default" } = options;
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u.test(name)) {
+    throw new GainfulError("usage", "A collection's name has up to 80 letters, digits, spaces, dots and dashes.");
+  }
+  const collection = new Collection(await openFolderStore(join(store, name)));
+  await collection.refresh();
+  const assets = { characterMap: (file: string) => readFile(join(CHARACTER_MAPS, file)) };
+  return new Engine(collection, deferredModels(options), (file, content) => readDocument(file, content, assets));
+}
