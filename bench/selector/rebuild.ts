@@ -5,7 +5,7 @@
 import { appendFile, readFile, rm, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { mean } from "../../src/core/numbers.ts";
-import { parseConfig, obtainModel, prepare } from "../../src/models/prepare.ts";
+import { gatherEvidence } from "../../src/engine/rank.ts";
 import { ALPHA } from "../../src/gain/signal.ts";
 import { BertConfig } from "../../src/graphs/bert.ts";
 import { readSafetensors, writeSafetensors } from "../../src/graphs/safetensors.ts";
@@ -13,6 +13,7 @@ import { HUB, RERANKER } from "../../src/models/catalogue.ts";
 import { readTokenizer, SELECTOR_TOKENS } from "../../src/models/load.ts";
 import { openEncoder } from "../../src/models/onnx-encoder.ts";
 import { nodeSessions } from "../../src/models/ort-node.ts";
+import { obtainModel, parseConfig, prepare } from "../../src/models/prepare.ts";
 import { selectorRecipe } from "../../src/models/recipes.ts";
 import { nodeModels } from "../../src/node/models.ts";
 import { GAIN_ADAPTER, MODEL_CACHE } from "../../src/node/paths.ts";
@@ -22,7 +23,6 @@ import { type Checkpoint, distil, type Lesson, type Trunk } from "../../src/trai
 import { toExample } from "../../src/train/examples.ts";
 import { isTeachable, type Labels, labelExample, targetFor } from "../../src/train/label.ts";
 import { createStudent } from "../../src/train/student.ts";
-import { gatherEvidence } from "../../src/engine/rank.ts";
 import { openSet, WORK } from "../sets.ts";
 
 /** The train questions of each set that are learned from, and how often. Later rows are held out. */
@@ -77,18 +77,28 @@ const encoder = await openEncoder(untrained, nodeSessions(MODEL_CACHE, 1));
 const tokenizer = await readTokenizer(files, untrained);
 const trunk: Trunk = {
   width: config.hidden_size,
-  run: (question, texts) => encoder(["trunk"], texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text))),
+  run: (question, texts) =>
+    encoder(
+      ["trunk"],
+      texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text)),
+    ),
 };
 
 const checkpoints = await openFolderStore(`${WORK}/checkpoints`);
 const resume = await checkpoints.get<Checkpoint>("cache", "selector");
 const losses: number[] = [];
-const weights = await distil(student, trunk, lessons, { epochs: 1, resume }, {
-  async report({ checkpoint, steps, loss }) {
-    if (losses.push(loss) < 20) return;
-    await checkpoints.put("cache", "selector", checkpoint);
-    console.log(`step ${checkpoint.step} of ${steps}: loss ${mean(losses.splice(0)).toFixed(3)}`);
+const weights = await distil(
+  student,
+  trunk,
+  lessons,
+  { epochs: 1, resume },
+  {
+    async report({ checkpoint, steps, loss }) {
+      if (losses.push(loss) < 20) return;
+      await checkpoints.put("cache", "selector", checkpoint);
+      console.log(`step ${checkpoint.step} of ${steps}: loss ${mean(losses.splice(0)).toFixed(3)}`);
+    },
   },
-});
+);
 await writeFile(GAIN_ADAPTER, new Uint8Array(await writeSafetensors(weights).arrayBuffer()));
 await rm(`${WORK}/checkpoints`, { recursive: true, force: true });

@@ -21,7 +21,8 @@ export function fitContext(
     const prompt = answerPrompt(generator, length, question, evidenceText(kept));
     const excess = prompt.length + reserve - generator.contextTokens;
     if (excess <= 0) return { evidence: kept, prompt };
-    if (!kept.length) throw new GainfulError("limit", "The question and answer are too long for the model. Shorten them.");
+    if (!kept.length)
+      throw new GainfulError("limit", "The question and answer are too long for the model. Shorten them.");
     const last = at(kept, -1);
     last.end -= Math.max(16, Math.ceil(((last.end - last.start) * excess) / prompt.length));
     if (last.end <= last.start) kept.pop();

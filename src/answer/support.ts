@@ -29,7 +29,11 @@ function quotesOf(sources: Source[]) {
   return sources.flatMap(({ id, title, text }) =>
     sentences(text).map(({ start, end }) => {
       const quote = text.slice(start, end);
-      return { citation: { passage: id, quote }, own: new Set(terms(quote)), all: new Set(terms(titled({ title, text: quote }))) };
+      return {
+        citation: { passage: id, quote },
+        own: new Set(terms(quote)),
+        all: new Set(terms(titled({ title, text: quote }))),
+      };
     }),
   );
 }
@@ -53,7 +57,8 @@ export function checkSentences(answer: string, question: string, sources: Source
       citations.push(best.citation);
       missing = missing.filter((word) => !best.all.has(word));
     }
-    const supported = 2 * missing.length <= words.length && citations.length > 0 && missing.every((word) => asked.has(word));
+    const supported =
+      2 * missing.length <= words.length && citations.length > 0 && missing.every((word) => asked.has(word));
     return { text, supported, citations: supported ? citations : [] };
   });
 }

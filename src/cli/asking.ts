@@ -35,7 +35,10 @@ async function search(query: string | undefined, options: CommonOptions & { ques
   }
 }
 
-async function ask(asked: string | undefined, options: CommonOptions & AskOptions & { questions?: string; fixed?: boolean }) {
+async function ask(
+  asked: string | undefined,
+  options: CommonOptions & AskOptions & { questions?: string; fixed?: boolean },
+) {
   const questions = await questionsFrom(asked, options.questions);
   const engine = await embedded(await openEngine(options));
   for (const row of questions) {
@@ -51,14 +54,18 @@ async function gain(question: string, options: CommonOptions & { answer: string;
   const { answer, alpha } = options;
   const candidates = found.map((passage) => [wholePassage(passage)]);
   const { measured, ...tokens } = await engine.measure({ question, answer, alpha }, candidates);
-  const rows = ranked(found.map((passage, i) => ({ passage, ...at(measured, i) })), (row) => row.gain);
+  const rows = ranked(
+    found.map((passage, i) => ({ passage, ...at(measured, i) })),
+    (row) => row.gain,
+  );
   const passages = rows.map(({ passage: { id, document }, ...figures }) => ({ id, document, ...figures }));
   const lines = ["Measured gain, best first:", ...rows.map((row) => scored(row.gain, row.passage))];
   print(options.json, { ...tokens, passages }, lines.join("\n"));
 }
 
 function alpha(text: string): number {
-  if (!text.trim() || !(Number(text) >= 0 && Number(text) <= 10)) throw new InvalidArgumentError("Give a number from 0 to 10.");
+  if (!text.trim() || !(Number(text) >= 0 && Number(text) <= 10))
+    throw new InvalidArgumentError("Give a number from 0 to 10.");
   return Number(text);
 }
 

@@ -24,7 +24,8 @@ async function addFile(engine: Engine, name: string, path: string): Promise<Adde
     return failed(`It could not be opened (${messageOf(error)}).`);
   }
   const entry = await stat(path);
-  if (!entry.isFile()) return failed(entry.isDirectory() ? "The folder has no files to read." : "It is not a regular file.");
+  if (!entry.isFile())
+    return failed(entry.isDirectory() ? "The folder has no files to read." : "It is not a regular file.");
   return engine.add([{ name, content: await openAsBlob(path), origin: await realpath(path) }]);
 }
 
@@ -36,7 +37,8 @@ async function add(paths: string[], options: CommonOptions): Promise<void> {
   const engine = await openEngine(options);
   for (const { name, path } of (await Promise.all(paths.map(expand))).flat()) {
     for (const row of await addFile(engine, name, path)) {
-      const outcome = row.status === "duplicate" ? `the same as ${row.file}` : `${row.status}, ${passages(row.passages)}`;
+      const outcome =
+        row.status === "duplicate" ? `the same as ${row.file}` : `${row.status}, ${passages(row.passages)}`;
       const line = `${row.status === "duplicate" ? name : row.file}: ${row.error ?? outcome}`;
       if (options.json || !row.error) print(options.json, row, line);
       for (const problem of row.error ? [row.error] : (row.warnings ?? [])) warn(`${row.file}: ${problem}`);

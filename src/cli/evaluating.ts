@@ -17,9 +17,13 @@ function selections(text: string): Selection[] {
 }
 
 function readable({ select, avg, containment, em, f1, margin }: MethodScore): string {
-  const figures = Object.entries({ Avg: avg, containment, EM: em, F1: f1 }).map(([name, x]) => `${name} ${x.toFixed(1)}`);
+  const figures = Object.entries({ Avg: avg, containment, EM: em, F1: f1 }).map(
+    ([name, x]) => `${name} ${x.toFixed(1)}`,
+  );
   const signed = (x: number) => `${x < 0 ? "" : "+"}${x.toFixed(1)}`;
-  const versus = margin ? [`${signed(margin.avg)} over ${margin.over} (95%: ${margin.interval.map(signed).join(" to ")})`] : [];
+  const versus = margin
+    ? [`${signed(margin.avg)} over ${margin.over} (95%: ${margin.interval.map(signed).join(" to ")})`]
+    : [];
   return [select.padEnd(9), ...figures, ...versus].join("  ");
 }
 
@@ -27,7 +31,8 @@ async function run({ select, ...options }: Options): Promise<void> {
   const questions = (await readQuestions(options.questions, parseKnownQuestions)).slice(0, options.limit);
   const engine = await embedded(await openEngine(options));
   const report = (done: number) => status("Answering", `${done} of ${questions.length}`);
-  for (const row of await evaluate(engine, questions, select, options, { report })) print(options.json, row, readable(row));
+  for (const row of await evaluate(engine, questions, select, options, { report }))
+    print(options.json, row, readable(row));
 }
 
 export function evaluatingCommand(program: Command): void {

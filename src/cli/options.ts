@@ -47,7 +47,10 @@ export async function embedded(engine: Engine): Promise<Engine> {
   return engine;
 }
 
-export async function readQuestions<Row>(path: string, parse: (name: string, bytes: Uint8Array) => Row[]): Promise<Row[]> {
+export async function readQuestions<Row>(
+  path: string,
+  parse: (name: string, bytes: Uint8Array) => Row[],
+): Promise<Row[]> {
   try {
     return parse(path, await readFile(path));
   } catch (cause) {
@@ -56,8 +59,12 @@ export async function readQuestions<Row>(path: string, parse: (name: string, byt
 }
 
 /** The one question on the command line, which has no id, or those of a file. */
-export async function questionsFrom(question?: string, file?: string): Promise<(Partial<Question> & { question: string })[]> {
+export async function questionsFrom(
+  question?: string,
+  file?: string,
+): Promise<(Partial<Question> & { question: string })[]> {
   if (question !== undefined && file === undefined) return [{ question }];
-  if (question !== undefined || file === undefined) throw new GainfulError("usage", "Give either a question or --questions FILE.");
+  if (question !== undefined || file === undefined)
+    throw new GainfulError("usage", "Give either a question or --questions FILE.");
   return readQuestions(file, parseQuestions);
 }

@@ -10,11 +10,11 @@ export interface Store {
   put(table: Table, key: string, value: unknown): Promise<void>;
   delete(table: Table, key: string): Promise<void>;
   keys(table: Table): Promise<string[]>;
-  close(): void;
 }
 
 export function newerFormatError(cause?: unknown): GainfulError {
-  const message = "This collection was saved by a newer Gainful and has been left untouched. Update Gainful to open it.";
+  const message =
+    "This collection was saved by a newer Gainful and has been left untouched. Update Gainful to open it.";
   return new GainfulError("storage", message, cause);
 }
 

@@ -5,7 +5,9 @@ export const TERMS_VERSION = 1;
 
 const STOP_WORDS = new Set(
   `a an and are as at be been but by did do does for from had has have he her his how i in into is it its of on or s she
-  that the their them there these they this to was we were what when where which who whom whose why with you your`.split(/\s+/),
+  that the their them there these they this to was we were what when where which who whom whose why with you your`.split(
+    /\s+/,
+  ),
 );
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}ー";
 const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
@@ -31,7 +33,10 @@ function stem(word: string): string {
  */
 export function terms(text: string): string[] {
   const found: string[] = [];
-  const folded = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const folded = text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
   for (const [token, unspaced] of folded.matchAll(TOKEN)) {
     if (unspaced) {
       for (let i = 0; i < Math.max(1, unspaced.length - 1); i++) found.push(unspaced.slice(i, i + 2));

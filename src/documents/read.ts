@@ -1,14 +1,22 @@
 import type { DocumentText } from "../core/documents.ts";
 import { GainfulError, messageOf } from "../core/errors.ts";
-import { extensionOf, FORMAT_NAMES, MOST_BYTES, READERS } from "./formats.ts";
+import { extensionOf, FORMAT_NAMES, FORMATS, type Format, MOST_BYTES } from "./formats.ts";
 import { splitPassages } from "./passages.ts";
-import type { ReaderAssets } from "./reader.ts";
+import type { Reader, ReaderAssets } from "./reader.ts";
+
+/** Each loads when it is first needed. */
+const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
+  pdf: () => import("./pdf.ts"),
+  markdown: () => import("./markdown.ts"),
+  text: () => import("./plain-text.ts"),
+  beir: () => import("./beir.ts"),
+};
 
 /** Reads a file by its extension. A failure's message gives the cause, to be shown beside the file's name. */
 export async function readDocument(name: string, content: Blob, assets: ReaderAssets): Promise<DocumentText> {
   const extension = extensionOf(name);
-  const load = READERS.get(extension);
-  if (!load) {
+  const format = FORMATS.get(extension);
+  if (!format) {
     const kind = extension ? `.${extension} files` : "Files with no extension";
     throw new GainfulError("unreadable", `${kind} are not supported. Gainful reads ${FORMAT_NAMES}.`);
   }
@@ -17,7 +25,7 @@ export async function readDocument(name: string, content: Blob, assets: ReaderAs
   }
   if (content.size === 0) throw new GainfulError("empty", "It is empty.");
   try {
-    const reading = await (await load()).read(new Uint8Array(await content.arrayBuffer()), assets);
+    const reading = await (await READERS[format]()).read(new Uint8Array(await content.arrayBuffer()), assets);
     const { text, blocks, warnings = [] } = reading;
     if (!text) throw new GainfulError("empty", "It holds no text.");
     const title = reading.title ?? name.slice(name.lastIndexOf("/") + 1, -extension.length - 1).replaceAll("_", " ");

@@ -1,7 +1,7 @@
 import { type DocumentText, titled } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
-import { sum } from "../core/numbers.ts";
 import type { Embedder } from "../core/models.ts";
+import { sum } from "../core/numbers.ts";
 import type { Store } from "../core/storage.ts";
 import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import { TERMS_VERSION } from "../core/terms.ts";
@@ -111,7 +111,8 @@ export class Collection {
 
   /** Another embedder's vectors cannot be compared with this one's, so those passages count as not embedded. */
   dropVectorsUnlessFrom({ fingerprint }: Embedder): void {
-    for (const entry of this.entries) if (entry.vectors.some(({ embedder }) => embedder !== fingerprint)) entry.vectors = [];
+    for (const entry of this.entries)
+      if (entry.vectors.some(({ embedder }) => embedder !== fingerprint)) entry.vectors = [];
   }
 
   /** Embeds the passages that lack vectors from this embedder, saving as it goes. */

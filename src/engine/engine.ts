@@ -122,7 +122,12 @@ export class Engine {
     await advance({ retrieved: await this.search(question, { within }) });
     if (select === "retrieval" && !decline) return ranking;
     const scorer = await this.scorer(question);
-    await advance({ relevant: await scoreRelevance(scorer, ranking.retrieved.map(({ passage }) => passage)) });
+    await advance({
+      relevant: await scoreRelevance(
+        scorer,
+        ranking.retrieved.map(({ passage }) => passage),
+      ),
+    });
     if (select !== "gain") return ranking;
     const { proposals, reached } = await gatherEvidence(scorer, this.collection.index(within), ranking.relevant);
     await advance({ reached, candidates: await scoreGain(scorer, proposals) });
@@ -172,7 +177,11 @@ export class Engine {
   }
 
   /** The model's memory is consulted only when the documents are silent. Nothing means that it declines. */
-  private async evidenceFor(ranking: Ranking, options: AskOptions, { signal }: Task<string>): Promise<Evidence | undefined> {
+  private async evidenceFor(
+    ranking: Ranking,
+    options: AskOptions,
+    { signal }: Task<string>,
+  ): Promise<Evidence | undefined> {
     const { select = "gain", length = "short", decline = true, passages } = options;
     const evidence = chooseEvidence(ranking, select, length, passages);
     if (select === "none" || !documentsAreSilent(ranking)) return evidence;

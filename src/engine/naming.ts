@@ -9,7 +9,12 @@ function paragraphs({ text, blocks }: DocumentText): string[] {
  * Whether a new file should replace a stored document. A known origin decides it. A browser tells only a file's name,
  * which two files may share, so there most of the stored paragraphs must also be in the new file.
  */
-export function isEarlierVersion(stored: DocumentRecord, name: string, content: DocumentText, origin?: string): boolean {
+export function isEarlierVersion(
+  stored: DocumentRecord,
+  name: string,
+  content: DocumentText,
+  origin?: string,
+): boolean {
   if (origin && stored.origin) return origin === stored.origin;
   if (name !== stored.name) return false;
   const [before, now] = [paragraphs(stored), new Set(paragraphs(content))];

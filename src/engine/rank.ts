@@ -27,15 +27,26 @@ export function documentsOf(evidence: Pick<Evidence[number], "passage">[]): stri
 export async function scoreRelevance({ selector, memo, question }: Scorer, passages: Passage[]): Promise<Hit[]> {
   const items = passages.map((passage) => ({ content: titled(passage), documents: documentsOf([{ passage }]) }));
   const scores = await memo.values(["relevance", selector.fingerprint, question], items, (missing) =>
-    selector.relevance(question, missing.map(({ content }) => content)),
+    selector.relevance(
+      question,
+      missing.map(({ content }) => content),
+    ),
   );
-  return ranked(passages.map((passage, i) => ({ passage, score: at(scores, i) })), ({ score }) => score);
+  return ranked(
+    passages.map((passage, i) => ({ passage, score: at(scores, i) })),
+    ({ score }) => score,
+  );
 }
 
 /** Evidence proposed from the relevant passages, and the relevance of any further passages that it reaches. */
 export async function gatherEvidence(scorer: Scorer, keywords: Keywords, relevant: Hit[], given?: Proposal[]) {
   const coverage = new Coverage(scorer.question, keywords);
-  const proposals = given ?? proposeEvidence(coverage, relevant.map(({ passage }) => passage));
+  const proposals =
+    given ??
+    proposeEvidence(
+      coverage,
+      relevant.map(({ passage }) => passage),
+    );
   const unscored = new Set(proposals.flatMap(({ evidence }) => evidence.map(({ passage }) => passage)));
   for (const { passage } of relevant) unscored.delete(passage);
   const reached = await scoreRelevance(scorer, [...unscored]);
@@ -52,7 +63,13 @@ export async function scoreGain(
 ): Promise<Candidate[]> {
   const items = proposals.map(({ input, evidence }) => ({ content: input, documents: documentsOf(evidence) }));
   const gains = await memo.values(["predicted", selector.fingerprint, question], items, (missing) =>
-    selector.gain(question, missing.map(({ content }) => content)),
+    selector.gain(
+      question,
+      missing.map(({ content }) => content),
+    ),
   );
-  return ranked(proposals.map((proposal, i) => ({ ...proposal, gain: at(gains, i) })), ({ gain }) => gain);
+  return ranked(
+    proposals.map((proposal, i) => ({ ...proposal, gain: at(gains, i) })),
+    ({ gain }) => gain,
+  );
 }

@@ -29,12 +29,20 @@ export function documentsAreSilent({ relevant }: Ranking): boolean {
 }
 
 /** What a selection hands to the generator. Of several passages the best goes last, nearest to the question. */
-export function chooseEvidence(ranking: Ranking, select: Selection, length: AnswerLength, passages = PASSAGES[length]): Evidence {
+export function chooseEvidence(
+  ranking: Ranking,
+  select: Selection,
+  length: AnswerLength,
+  passages = PASSAGES[length],
+): Evidence {
   if (select === "none") return [];
   if (select === "gain") {
     const ordered = ranking.candidates.map(({ evidence }) => evidence);
     return length === "short" ? (ordered[0] ?? []) : withoutRepeats(ordered, LONG_EXCERPTS);
   }
   const hits = select === "retrieval" ? ranking.retrieved : ranking.relevant;
-  return hits.slice(0, passages).map(({ passage }) => wholePassage(passage)).reverse();
+  return hits
+    .slice(0, passages)
+    .map(({ passage }) => wholePassage(passage))
+    .reverse();
 }

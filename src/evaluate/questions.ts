@@ -18,9 +18,22 @@ export interface KnownQuestion extends Question {
 
 const Row = v.looseObject({ _id: v.optional(Id), question: v.string(), candidates: v.optional(v.array(Id)) });
 const Known = v.object({
-  answers: v.union([v.array(Id), v.pipe(Id, v.transform((answer) => [answer]))]),
+  answers: v.union([
+    v.array(Id),
+    v.pipe(
+      Id,
+      v.transform((answer) => [answer]),
+    ),
+  ]),
 });
-const COLUMNS = new Map([["question", "question"], ["questions", "question"], ["_id", "_id"], ["id", "_id"], ["answer", "answers"], ["answers", "answers"]]);
+const COLUMNS = new Map([
+  ["question", "question"],
+  ["questions", "question"],
+  ["_id", "_id"],
+  ["id", "_id"],
+  ["answer", "answers"],
+  ["answers", "answers"],
+]);
 
 function columnOf(cell: string): string | undefined {
   return COLUMNS.get(cell.trim().toLowerCase());
@@ -37,7 +50,10 @@ function parseTable(text: string): v.InferOutput<typeof Row>[] {
     return data.slice(top + 1).map((cells, row) => {
       const named = header.flatMap((column, i) => (column && cells[i]?.trim() ? [[column, cells[i].trim()]] : []));
       if (cells.slice(header.length).some((cell) => cell.trim())) {
-        throw new GainfulError("unreadable", `Row ${row + 1} has more cells than the header. Put quotes around its text.`);
+        throw new GainfulError(
+          "unreadable",
+          `Row ${row + 1} has more cells than the header. Put quotes around its text.`,
+        );
       }
       return { question: "", ...Object.fromEntries(named) };
     });
@@ -50,7 +66,10 @@ function parseRows(name: string, bytes: Uint8Array) {
   const parse = (): v.InferOutput<typeof Row>[] => {
     if (extension === "csv" || extension === "tsv") return parseTable(text);
     if (/json/.test(extension) || text.trimStart().startsWith("{")) return parseJsonLines(text, Row);
-    return text.split("\n").filter((line) => line.trim()).map((line) => ({ question: line.trim() }));
+    return text
+      .split("\n")
+      .filter((line) => line.trim())
+      .map((line) => ({ question: line.trim() }));
   };
   const rows = parse().map((row, i) => ({ ...row, _id: row._id ?? String(i + 1) }));
   if (!rows.length) throw new GainfulError("empty", "It holds no questions.");

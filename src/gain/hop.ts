@@ -48,10 +48,14 @@ export function findLinks(coverage: Coverage, byRelevance: Passage[]): Link[] {
   const links = byRelevance.slice(0, SOURCES).flatMap((passage, rank) => {
     const source = coverage.parse(passage);
     const unanswered = [...coverage.asked].filter((term) => !source.terms.has(term));
-    const isNew = (name: Set<string>) => [...name].some((term) => !coverage.asked.has(term) && !source.subject.has(term));
+    const isNew = (name: Set<string>) =>
+      [...name].some((term) => !coverage.asked.has(term) && !source.subject.has(term));
     const linksFor = (from: Sentence, name: Set<string>) => {
       const hits = coverage.keywords.search([...name, ...name, ...name, ...unanswered], HITS);
-      const rarity = Math.min(1, Math.max(...[...name].map((term) => coverage.keywords.rarity(term))) / coverage.keywords.rarity(""));
+      const rarity = Math.min(
+        1,
+        Math.max(...[...name].map((term) => coverage.keywords.rarity(term))) / coverage.keywords.rarity(""),
+      );
       return hits
         .filter((hit) => hit.passage !== passage)
         .map((hit) => coverage.parse(hit.passage))
@@ -65,7 +69,15 @@ export function findLinks(coverage: Coverage, byRelevance: Passage[]): Link[] {
     };
     return ranked(source.sentences, (sentence) => coverage.of(sentence.terms))
       .slice(0, SENTENCES)
-      .flatMap((from) => names(from).filter(isNew).slice(0, NAMES).flatMap((name) => linksFor(from, name)));
+      .flatMap((from) =>
+        names(from)
+          .filter(isNew)
+          .slice(0, NAMES)
+          .flatMap((name) => linksFor(from, name)),
+      );
   });
-  return distinct(ranked(links, (link) => link.strength), (link) => link.to);
+  return distinct(
+    ranked(links, (link) => link.strength),
+    (link) => link.to,
+  );
 }

@@ -3,7 +3,8 @@ import type { Decoding, Message } from "../core/models.ts";
 import { sentences } from "../core/sentences.ts";
 
 export const PSEUDO_DECODING: Decoding = { maxTokens: 128, repetitionPenalty: 1.15 };
-const UNKNOWN = /^\W*(?:I (?:do not|don['’]t) (?:know|have)|I['’]m (?:sorry|not)|I am (?:sorry|not)|Sorry|Unfortunately)/i;
+const UNKNOWN =
+  /^\W*(?:I (?:do not|don['’]t) (?:know|have)|I['’]m (?:sorry|not)|I am (?:sorry|not)|Sorry|Unfortunately)/i;
 
 export function pseudoPrompt(question: string): Message[] {
   const instruction = "From memory, write about 100 words of background that answer the question below.";

@@ -30,7 +30,7 @@ export const EMBEDDER: ModelSpec = {
     "tokenizer_config.json": file(350, "acb92769e8195aabd29b7b2137a9e6d6e25c476a4f15aa4355c233426c61576b"),
     "model.safetensors": file(90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
   },
-  known: [0.510, 0.039],
+  known: [0.51, 0.039],
 };
 
 export const RERANKER: ModelSpec = {
@@ -69,7 +69,7 @@ export const SMALL_GENERATOR: ModelSpec = {
     "config.json": file(861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
     "model.safetensors": file(269060552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
   },
-  known: [-4.005, -2.453, -1.330, -3.358, -1.899, -0.732],
+  known: [-4.005, -2.453, -1.33, -3.358, -1.899, -0.732],
 };
 
 export const GENERATORS = [GENERATOR, SMALL_GENERATOR];

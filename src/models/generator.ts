@@ -36,7 +36,10 @@ export function createGenerator(
         if (tokenizer.stops.has(token)) break;
         written.push(token);
         // A character may span tokens. Until its last arrives, it decodes as a replacement mark.
-        text = tokenizer.decode(written).trimStart().replace(/\uFFFD+$/, "");
+        text = tokenizer
+          .decode(written)
+          .trimStart()
+          .replace(/\uFFFD+$/, "");
         if (oneLine && text.includes("\n")) return text.slice(0, text.indexOf("\n")).trimEnd();
         await task.report?.(text);
       }

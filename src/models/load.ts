@@ -3,15 +3,13 @@ import { at } from "../core/lists.ts";
 import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
-import { LlamaConfig, llamaShape } from "../graphs/llama.ts";
 import { readSafetensors } from "../graphs/safetensors.ts";
 import { FEATURE_WEIGHTS } from "../graphs/selector.ts";
 import { createGenerator } from "./generator.ts";
-import { OnnxDecoder } from "./onnx-decoder.ts";
+import { readShape } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
-import { type Prepared, parseConfig, readPrepared } from "./prepare.ts";
+import { type Prepared, readPrepared } from "./prepare.ts";
 import { testEmbedder, testGenerator, testSelector } from "./self-test.ts";
-import type { OpenSession } from "./session.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
 /** The lengths that the two encoders were trained on. */
@@ -40,7 +38,12 @@ export async function loadEmbedder(files: Files, prepared: Prepared, encoder: En
   return embedder;
 }
 
-export async function loadSelector(files: Files, prepared: Prepared, encoder: Encoder, adapter: Blob): Promise<Selector> {
+export async function loadSelector(
+  files: Files,
+  prepared: Prepared,
+  encoder: Encoder,
+  adapter: Blob,
+): Promise<Selector> {
   const tokenizer = await readTokenizer(files, prepared);
   const { data: featureWeights } = await (await readSafetensors(adapter)).read(FEATURE_WEIGHTS);
   const score = async (head: "relevance" | "gain", question: string, texts: string[]) => {
@@ -51,20 +54,16 @@ export async function loadSelector(files: Files, prepared: Prepared, encoder: En
     fingerprint: prepared.fingerprint,
     relevance: (question, texts) => score("relevance", question, texts),
     async gain(question, inputs) {
-      const scores = await score("gain", question, inputs.map(({ text }) => text));
+      const scores = await score(
+        "gain",
+        question,
+        inputs.map(({ text }) => text),
+      );
       return inputs.map(({ features }, i) => at(scores, i) + sum(features.map((x, j) => x * at(featureWeights, j))));
     },
   };
   await testSelector(selector, prepared.recipe.model.known);
   return selector;
-}
-
-async function readShape(files: Files, prepared: Prepared) {
-  return llamaShape(await parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json")));
-}
-
-export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<Decoder> {
-  return new OnnxDecoder(await open(prepared, "decoder"), await readShape(files, prepared));
 }
 
 export async function loadGenerator(files: Files, prepared: Prepared, decoder: Decoder): Promise<Generator> {

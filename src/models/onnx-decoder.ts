@@ -1,9 +1,11 @@
 import { at, ranked } from "../core/lists.ts";
 import type { Decoder } from "../core/models.ts";
+import type { Files } from "../core/storage.ts";
 import { createQueue } from "../core/task.ts";
-import type { LlamaShape } from "../graphs/llama.ts";
+import { LlamaConfig, type LlamaShape, llamaShape } from "../graphs/llama.ts";
 import { sharedPrefix } from "./prefix.ts";
-import { type Feeds, integers, type Session } from "./session.ts";
+import { type Prepared, parseConfig, readPrepared } from "./prepare.ts";
+import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
 
 /** Tokens in one pass. More is no faster and needs more memory. */
 const PASS_TOKENS = 192;
@@ -19,7 +21,7 @@ interface Cache {
   layers: Float32Array[];
 }
 
-export class OnnxDecoder implements Decoder {
+class OnnxDecoder implements Decoder {
   /** The most recently used comes first. */
   private caches: Cache[];
   private readonly inTurn = createQueue();
@@ -88,4 +90,12 @@ export class OnnxDecoder implements Decoder {
     cache.tokens.push(...tokens);
     return outputs.logits!;
   }
+}
+
+export async function readShape(files: Files, prepared: Prepared): Promise<LlamaShape> {
+  return llamaShape(await parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json")));
+}
+
+export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<Decoder> {
+  return new OnnxDecoder(await open(prepared, "decoder"), await readShape(files, prepared));
 }

@@ -1,9 +1,8 @@
 import { at } from "../core/lists.ts";
 import { sum } from "../core/numbers.ts";
 import { createQueue } from "../core/task.ts";
-import type { OpenSession } from "./session.ts";
 import type { Prepared } from "./prepare.ts";
-import { type Feeds, integers } from "./session.ts";
+import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
 import type { Encoded } from "./tokenizer.ts";
 
 export type EncoderGraph = "embed" | "trunk" | "relevance" | "gain";
@@ -55,7 +54,7 @@ export async function openEncoder(prepared: Prepared, open: OpenSession): Promis
   const { recipe } = prepared;
   const packed = recipe.kind !== "generator" && recipe.packed;
   const names: EncoderGraph[] = recipe.kind === "embedder" ? ["embed"] : ["trunk", "relevance", "gain"];
-  const sessions = new Map<EncoderGraph, Awaited<ReturnType<OpenSession>>>();
+  const sessions = new Map<EncoderGraph, Session>();
   for (const name of names) sessions.set(name, await open(prepared, name));
   const inTurn = createQueue();
 

@@ -48,16 +48,21 @@ export async function locate(recipe: Recipe): Promise<Prepared> {
   return { recipe, fingerprint, folder: `converted/${fingerprint}${packing}` };
 }
 
-async function isReady(files: Files, { folder }: Prepared): Promise<boolean> {
+export async function isReady(files: Files, { folder }: Prepared): Promise<boolean> {
   return (await files.read(`${folder}/${READY_FILE}`)) !== undefined;
 }
 
-/** How much `prepare` would have to fetch. */
-export async function missingBytes(files: Files, recipe: Recipe): Promise<number> {
-  if (await isReady(files, await locate(recipe))) return 0;
-  let missing = modelBytes(recipe.model);
-  for (const name of MODEL_FILES) missing -= (await files.read(hubPath(recipe.model, name)))?.size ?? 0;
-  return Math.max(0, missing);
+/** How much `prepare` would have to fetch for these. */
+export async function missingBytes(files: Files, recipes: Recipe[]): Promise<number> {
+  let missing = 0;
+  for (const recipe of recipes) {
+    if (await isReady(files, await locate(recipe))) continue;
+    for (const name of MODEL_FILES) {
+      const held = (await files.read(hubPath(recipe.model, name)))?.size ?? 0;
+      missing += Math.max(0, recipe.model.files[name].size - held);
+    }
+  }
+  return missing;
 }
 
 export async function readPrepared(files: Files, { folder, recipe }: Prepared, name: string): Promise<Blob> {

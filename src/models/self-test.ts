@@ -14,7 +14,8 @@ const SCORED_TOKENS = 6;
 /** Fails on NaN too. */
 function expectClose(what: string, found: number[], expected: number[], tolerance: number): void {
   const error = mean(found.map((value, i) => Math.abs(value - at(expected, i))));
-  if (!(error <= tolerance)) throw new GainfulError("back-end", `${what} is off by ${error.toFixed(2)} in its self-test`);
+  if (!(error <= tolerance))
+    throw new GainfulError("back-end", `${what} is off by ${error.toFixed(2)} in its self-test`);
 }
 
 export async function testEmbedder(embedder: Embedder, known: number[] = []): Promise<void> {

@@ -13,7 +13,10 @@ export function wrapSession(makeTensor: typeof Tensor, session: InferenceSession
   return async (feeds) => {
     const inputs = Object.entries(feeds)
       .filter(([name]) => session.inputNames.includes(name))
-      .map(([name, { data, dims }]) => [name, new makeTensor(data instanceof Int32Array ? "int32" : "float32", data, dims)]);
+      .map(([name, { data, dims }]) => [
+        name,
+        new makeTensor(data instanceof Int32Array ? "int32" : "float32", data, dims),
+      ]);
     const outputs = await session.run(Object.fromEntries(inputs));
     return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
   };

@@ -4,7 +4,14 @@ import { basename, join, resolve } from "node:path";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Files } from "../core/storage.ts";
-import { type FileSpec, GENERATORS, hubPath, MODEL_FILES, type ModelFile, type ModelSpec } from "../models/catalogue.ts";
+import {
+  type FileSpec,
+  GENERATORS,
+  hubPath,
+  MODEL_FILES,
+  type ModelFile,
+  type ModelSpec,
+} from "../models/catalogue.ts";
 import { type ModelSource, sha256Of } from "../models/download.ts";
 import { writeFile } from "../models/prepare.ts";
 

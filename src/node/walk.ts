@@ -10,7 +10,9 @@ export async function filesUnder(folder: string, seen = new Set<string>()): Prom
   for (const name of (await readdir(folder)).filter((entry) => !entry.startsWith(".")).sort()) {
     const path = join(folder, name);
     // What cannot be listed is passed on as a file, so that whoever opens it reports why.
-    const inner = await stat(path).then((entry) => (entry.isDirectory() ? filesUnder(path, seen) : [path])).catch(() => [path]);
+    const inner = await stat(path)
+      .then((entry) => (entry.isDirectory() ? filesUnder(path, seen) : [path]))
+      .catch(() => [path]);
     for (const file of inner) found.push(file);
   }
   return found;

@@ -53,7 +53,16 @@ export function buildPostings(texts: string[]): Postings {
   }
   const vocabulary = sorted.join("");
   const termOffsets = offsets(sorted.map((term) => term.length));
-  return { version: TERMS_VERSION, vocabulary, termOffsets, listOffsets, passages, counts, lengths, totalLength: sum(lengths) };
+  return {
+    version: TERMS_VERSION,
+    vocabulary,
+    termOffsets,
+    listOffsets,
+    passages,
+    counts,
+    lengths,
+    totalLength: sum(lengths),
+  };
 }
 
 /** The range of entries for a term. It is empty if the term is absent. */

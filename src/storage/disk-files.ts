@@ -1,8 +1,8 @@
 import { constants, existsSync, openAsBlob } from "node:fs";
 import { mkdir, open, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { storageError } from "../core/storage.ts";
 import type { Files } from "../core/storage.ts";
+import { storageError } from "../core/storage.ts";
 
 /** Writes are by position and never truncate, so two processes fetching one file write the same bytes twice. */
 export function diskFiles(root: string): Files {

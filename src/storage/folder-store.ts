@@ -51,6 +51,5 @@ export async function openFolderStore(folder: string): Promise<Store> {
       const names = await readdir(join(folder, table)).catch(unlessMissing([]));
       return names.filter((name) => name.endsWith(RECORD)).map((name) => name.slice(0, -RECORD.length));
     },
-    close() {},
   };
 }

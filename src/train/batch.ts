@@ -31,7 +31,10 @@ export function drawGroup(target: number[], random: Random): Member[] {
   const threshold = order.slice(GROUP_SIZE).find(({ priority }) => priority < Infinity)?.priority ?? 0;
   return order
     .slice(0, GROUP_SIZE)
-    .map(({ index, interest, priority }) => ({ index, weight: priority < Infinity ? Math.max(1, threshold / interest) : 1 }));
+    .map(({ index, interest, priority }) => ({
+      index,
+      weight: priority < Infinity ? Math.max(1, threshold / interest) : 1,
+    }));
 }
 
 function filled(value: number, ...shape: number[]): Tensor {
@@ -39,7 +42,10 @@ function filled(value: number, ...shape: number[]): Tensor {
 }
 
 /** Lays a group's frozen-layer outputs into rows, several texts to a row, kept apart by attention biases. */
-export function toBatch(members: (Member & { hidden: Float32Array; features: number[]; target: number })[], width: number): Batch {
+export function toBatch(
+  members: (Member & { hidden: Float32Array; features: number[]; target: number })[],
+  width: number,
+): Batch {
   const tokens = ({ hidden }: { hidden: Float32Array }) => hidden.length / width;
   const length = Math.max(2, Math.ceil(Math.max(...members.map(tokens)) / ROW_STEP)) * ROW_STEP;
   const used: number[] = [];

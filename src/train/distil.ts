@@ -79,13 +79,24 @@ export async function distil(
     const results = [];
     for (const { example, target } of order.slice(step * GROUPS_A_STEP, (step + 1) * GROUPS_A_STEP)) {
       const group = drawGroup(target, random).map((member) => ({ ...member, ...at(example.evidence, member.index) }));
-      const hidden = await trunk.run(example.question, group.map(({ text }) => text));
-      const members = group.map((member, i) => ({ ...member, hidden: at(hidden, i), target: at(target, member.index) }));
+      const hidden = await trunk.run(
+        example.question,
+        group.map(({ text }) => text),
+      );
+      const members = group.map((member, i) => ({
+        ...member,
+        hidden: at(hidden, i),
+        target: at(target, member.index),
+      }));
       results.push(await student.learn(checkpoint.parameters, toBatch(members, trunk.width)));
     }
     checkpoint.step++;
     const pace = Math.min(checkpoint.step / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1);
-    adamStep(checkpoint, results.map(({ gradients }) => gradients), pace);
+    adamStep(
+      checkpoint,
+      results.map(({ gradients }) => gradients),
+      pace,
+    );
     await task.report?.({ checkpoint, steps, loss: mean(results.map(({ loss }) => loss)) });
   }
   return checkpoint.parameters;

@@ -27,7 +27,12 @@ export function isTeachable({ answers, evidence }: Example): boolean {
   return !closed && evidence.some(({ text }) => holdsAnswer(text, answers));
 }
 
-export async function labelExample(generator: Generator, example: Example, alpha: number, task: Task = {}): Promise<Labels> {
+export async function labelExample(
+  generator: Generator,
+  example: Example,
+  alpha: number,
+  task: Task = {},
+): Promise<Labels> {
   const { id, question, answers, evidence } = example;
   const prompt = (text: string) => answerPrompt(generator, "short", question, text);
   const chosen = [

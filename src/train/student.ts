@@ -30,10 +30,15 @@ function scores(config: BertConfig, prefix: string, tensors: Arrays, batch: Arra
   const times = (x: np.Array, name: string) => np.matmul(x, get(name).transpose());
   const dense = (x: np.Array, name: string) => {
     const { a, b } = factorNames(name);
-    return times(x.ref, `${name}.weight`).add(times(times(x, a), b)).add(get(`${name}.bias`));
+    return times(x.ref, `${name}.weight`)
+      .add(times(times(x, a), b))
+      .add(get(`${name}.bias`));
   };
   const norm = (x: np.Array, name: string) =>
-    nn.standardize(x, -1, { epsilon: config.layer_norm_eps }).mul(get(`${name}.weight`)).add(get(`${name}.bias`));
+    nn
+      .standardize(x, -1, { epsilon: config.layer_norm_eps })
+      .mul(get(`${name}.weight`))
+      .add(get(`${name}.bias`));
 
   let x = get("hidden");
   for (let layer = FIRST_TRAINED_LAYER; layer < layers; layer++) {
@@ -65,7 +70,8 @@ export interface Student {
 export async function createStudent(reranker: Weights, config: BertConfig): Promise<Student> {
   await init("wasm");
   const prefix = bertPrefix(reranker);
-  const isUpper = (name: string) => Number(/layer\.(\d+)/.exec(name)?.[1]) >= FIRST_TRAINED_LAYER || /pooler/.test(name);
+  const isUpper = (name: string) =>
+    Number(/layer\.(\d+)/.exec(name)?.[1]) >= FIRST_TRAINED_LAYER || /pooler/.test(name);
   const upper: Parameters = {};
   for (const name of reranker.names.filter(isUpper)) upper[name] = await reranker.read(name);
   const classifier = await reranker.read("classifier.weight");

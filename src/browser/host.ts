@@ -1,0 +1,148 @@
+import type { Reader } from "../../workers/reader.ts";
+import type { Evidence, Hit } from "../core/documents.ts";
+import { hasCode, messageOf } from "../core/errors.ts";
+import type { Models } from "../core/models.ts";
+import { lazy, type Task } from "../core/task.ts";
+import type { Answer } from "../engine/answer.ts";
+import { Collection, type DocumentSummary } from "../engine/collection.ts";
+import { type Added, type AskOptions, Engine, type InputFile, type Recalled } from "../engine/engine.ts";
+import type { Measured } from "../engine/measure.ts";
+import type { Ranking } from "../engine/selection.ts";
+import { openIdbStore } from "../storage/idb-store.ts";
+import { type Connection, connect } from "./bridge.ts";
+import { Ladder, type LadderState, surviving } from "./ladder.ts";
+import type { Settings } from "./settings.ts";
+
+export interface HostState {
+  documents?: DocumentSummary[];
+  encoders?: LadderState;
+  generator?: LadderState;
+  /** Why embedding stopped, if it did. */
+  problem?: string;
+}
+
+/** Downloads report thousands of times. The page hears of it at most once in this many milliseconds. */
+const REPORT_INTERVAL = 40;
+
+/** The engine as the page drives it: models load in the background, and embedding gives way to questions. */
+export class Host {
+  #engine!: Engine;
+  #state: HostState = {};
+  #report: Task<HostState>["report"];
+  #timer?: ReturnType<typeof setTimeout>;
+  #proceed = () => {};
+  #reader?: Connection<Reader>;
+  readonly #jobs = new Set<Promise<unknown>>();
+  readonly #otherTabs = new BroadcastChannel("gainful-collection");
+
+  /** Opens the collection. The task goes on reporting the state for as long as the worker lives. */
+  async start(settings: Settings, task: Task<HostState>): Promise<void> {
+    this.#report = task.report;
+    const ladders = lazy(async () => {
+      const rungs = await (await import("./rungs.ts")).chooseRungs(settings);
+      const encoders = new Ladder(rungs.encoders, (state) => this.#show({ encoders: state }));
+      const generator = new Ladder(rungs.generators, (state) => this.#show({ generator: state }));
+      this.#proceed = () => {
+        encoders.proceed();
+        generator.proceed();
+      };
+      return { encoders, generator };
+    });
+    const models: Models = {
+      embedder: async () => (await (await ladders()).encoders.get()).embedder,
+      selector: async () => (await (await ladders()).encoders.get()).selector,
+      generator: async () => (await ladders()).generator.get(),
+    };
+    const collection = new Collection(await openIdbStore("default"));
+    this.#engine = new Engine(collection, models, (name, content) => this.#read(name, content));
+    await collection.refresh();
+    this.#otherTabs.onmessage = () => collection.refresh().then(() => this.#catchUp());
+    this.#catchUp();
+    Promise.all([models.embedder(), models.generator()]).catch((error) => this.#show({ problem: messageOf(error) }));
+  }
+
+  /** Agrees to the downloads that are waiting, and tries again whatever failed. */
+  async proceed(): Promise<void> {
+    this.#proceed();
+    this.#catchUp();
+  }
+
+  async add(files: InputFile[], task: Task<Added>): Promise<Added[]> {
+    const report = (added: Added) => {
+      this.#changed();
+      return task.report?.(added);
+    };
+    return this.#engine.add(files, { signal: task.signal, report });
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.#engine.remove(name).finally(() => this.#changed());
+  }
+
+  async searchKeywords(query: string): Promise<Hit[]> {
+    return this.#engine.searchKeywords(query);
+  }
+
+  rank(question: string, task: Task<Ranking>): Promise<Ranking> {
+    return this.#urgent(() => this.#engine.rank(question, {}, task));
+  }
+
+  answer(ranking: Ranking, options: AskOptions, task: Task<string>): Promise<Answer> {
+    return this.#urgent(() => this.#engine.answer(ranking, options, task));
+  }
+
+  recall(ranking: Ranking, task: Task<string>): Promise<Recalled | undefined> {
+    return surviving(() => this.#engine.recall(ranking, task));
+  }
+
+  /** Reports the gains so far, which start afresh if the generator changes. */
+  async measure(
+    known: { question: string; answer: string },
+    candidates: Evidence[],
+    task: Task<number[]>,
+  ): Promise<void> {
+    await this.#urgent(() => {
+      const gains: number[] = [];
+      const report = ({ gain }: Measured) => gains.push(gain) && task.report?.(gains);
+      return this.#engine.measure(known, candidates, { signal: task.signal, report });
+    });
+  }
+
+  /** A reader that crashed on one file is replaced, so that the next is still read. */
+  async #read(name: string, content: Blob) {
+    this.#reader ??= connect(new Worker(new URL("../../workers/reader.ts", import.meta.url), { type: "module" }));
+    return this.#reader.api.read(name, content).catch((error: unknown) => {
+      if (hasCode(error, "back-end")) this.#reader = undefined;
+      throw error;
+    });
+  }
+
+  #urgent<Result>(job: () => Promise<Result>): Promise<Result> {
+    const running = surviving(job).finally(() => this.#jobs.delete(running));
+    this.#jobs.add(running);
+    return running;
+  }
+
+  #changed(): void {
+    this.#otherTabs.postMessage("changed");
+    this.#catchUp();
+  }
+
+  #catchUp(): void {
+    const report = async () => {
+      this.#show({ documents: this.#engine.list() });
+      // A question that is only waiting for its generator leaves the processor free.
+      if (this.#state.generator?.phase === "ready") await Promise.allSettled(this.#jobs);
+    };
+    this.#show({ documents: this.#engine.list(), problem: undefined });
+    surviving(() => this.#engine.embed({ report })).catch((error) => this.#show({ problem: messageOf(error) }));
+  }
+
+  #show(change: HostState): void {
+    Object.assign(this.#state, change);
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      void this.#report?.(this.#state);
+    }, REPORT_INTERVAL);
+  }
+}

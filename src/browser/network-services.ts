@@ -1,0 +1,36 @@
+import type { Decoder } from "../core/models.ts";
+import type { Task } from "../core/task.ts";
+import type { ModelSource } from "../models/download.ts";
+import { openDecoder } from "../models/onnx-decoder.ts";
+import { type Encoder, openEncoder } from "../models/onnx-encoder.ts";
+import { type WebRuntime, webSessions } from "../models/ort-web.ts";
+import type { ModelProgress, Prepared } from "../models/prepare.ts";
+import type { WebLlmModel } from "../models/webllm-catalogue.ts";
+import { browserFiles } from "../storage/browser-files.ts";
+
+/** A worker that holds either the encoders or a decoder. */
+export interface OnnxService extends Decoder {
+  openEncoders(models: Prepared[]): Promise<void>;
+  openDecoder(model: Prepared, threads: number): Promise<void>;
+  encode(model: string, ...call: Parameters<Encoder>): Promise<Float32Array[]>;
+}
+
+export interface WebLlmService extends Decoder {
+  open(model: WebLlmModel, source: ModelSource, task: Task<ModelProgress>): Promise<void>;
+}
+
+export function onnxService(runtime: WebRuntime): OnnxService {
+  const encoders = new Map<string, Encoder>();
+  let decoder: Decoder;
+  return {
+    async openEncoders(models) {
+      const open = webSessions(runtime, browserFiles, 1);
+      for (const model of models) encoders.set(model.folder, await openEncoder(model, open));
+    },
+    async openDecoder(model, threads) {
+      decoder = await openDecoder(browserFiles, model, webSessions(runtime, browserFiles, threads));
+    },
+    encode: (model, graphs, texts) => encoders.get(model)!(graphs, texts),
+    logits: (tokens, count) => decoder.logits(tokens, count),
+  };
+}

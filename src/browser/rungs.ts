@@ -1,0 +1,142 @@
+import type { Converter } from "../../workers/converter.ts";
+import { answerPrompt } from "../answer/prompts.ts";
+import { GainfulError } from "../core/errors.ts";
+import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
+import { lazy } from "../core/task.ts";
+import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
+import type { ModelSource } from "../models/download.ts";
+import { createGenerator } from "../models/generator.ts";
+import { loadEmbedder, loadGenerator, loadSelector } from "../models/load.ts";
+import { isReady, locate, missingBytes, type Prepared, type Recipe } from "../models/prepare.ts";
+import { type Device, embedderRecipe, generatorRecipe, selectorRecipe } from "../models/recipes.ts";
+import { testGenerator } from "../models/self-test.ts";
+import { chooseWebLlmModels, findGpu, type WebLlmModel } from "../models/webllm-catalogue.ts";
+import { readWebLlmTokenizer, webLlmAvailable, webLlmMissingBytes } from "../models/webllm-files.ts";
+import { browserFiles as files } from "../storage/browser-files.ts";
+import { connect } from "./bridge.ts";
+import type { Climb, Rung } from "./ladder.ts";
+import type { OnnxService, WebLlmService } from "./network-services.ts";
+import { pooled } from "./pool.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Encoders {
+  embedder: Embedder;
+  selector: Selector;
+}
+
+const CORES = navigator.hardwareConcurrency;
+const ENCODER_WORKERS = Math.min(CORES, 4);
+/** Beyond four, half of the reported cores are likely to be shared or slow ones. */
+const DECODER_THREADS = Math.min(CORES, Math.max(4, CORES >> 1), 8);
+
+const wasmWorker = () => new Worker(new URL("../../workers/onnx-wasm.ts", import.meta.url), { type: "module" });
+const webGpuWorker = () => new Worker(new URL("../../workers/onnx-webgpu.ts", import.meta.url), { type: "module" });
+const webLlmWorker = () => new Worker(new URL("../../workers/webllm.ts", import.meta.url), { type: "module" });
+const converterWorker = () => new Worker(new URL("../../workers/converter.ts", import.meta.url), { type: "module" });
+
+/** One conversion at a time across tabs, each in a worker that ends with it and so gives its memory back. */
+async function convert(source: ModelSource, recipes: Recipe[], { report }: Climb): Promise<Prepared[]> {
+  const prepared = await Promise.all(recipes.map(locate));
+  if ((await Promise.all(prepared.map((model) => isReady(files, model)))).every(Boolean)) return prepared;
+  return navigator.locks.request("gainful-models", async () => {
+    const { api, stop } = connect<Converter>(converterWorker());
+    try {
+      for (const recipe of recipes) await api.prepare(source, recipe, { report });
+      return prepared;
+    } finally {
+      stop();
+    }
+  });
+}
+
+function encoderRung(device: Device, { source, base }: Settings): Rung<Encoders> {
+  const adapter = lazy(async () => {
+    const response = await fetch(new URL("selector/gain.safetensors", base)).catch(() => undefined);
+    if (response?.ok) return response.blob();
+    throw new GainfulError("download", "The gain selector could not be loaded. Check the connection and try again.");
+  });
+  const recipes = async () => [embedderRecipe(device), selectorRecipe(device, await adapter())];
+  return {
+    name: "MiniLM",
+    device: device === "gpu" ? "GPU" : "CPU",
+    missingBytes: async () => missingBytes(files, await recipes()),
+    async load(climb) {
+      const spawn = () => climb.own(connect<OnnxService>(device === "gpu" ? webGpuWorker() : wasmWorker()));
+      const models = await convert(source, await recipes(), climb);
+      const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
+      await Promise.all(workers.map(({ api }) => api.openEncoders(models)));
+      const encoder = ({ folder }: Prepared) =>
+        pooled(
+          workers.map(
+            ({ api }) =>
+              (graphs, texts) =>
+                climb.guard(api.encode(folder, graphs, texts)),
+          ),
+        );
+      const [embedding, selecting] = models as [Prepared, Prepared];
+      return {
+        embedder: await loadEmbedder(files, embedding, encoder(embedding)),
+        selector: await loadSelector(files, selecting, encoder(selecting), await adapter()),
+      };
+    },
+  };
+}
+
+function guarded(decoder: Decoder, climb: Climb): Decoder {
+  return { logits: (tokens, count) => climb.guard(decoder.logits(tokens, count)) };
+}
+
+/** Reads the prompt's examples ahead of the first question. */
+async function warmed(generator: Generator): Promise<Generator> {
+  await generator.logits(answerPrompt(generator, "short", "", ""), 1);
+  return generator;
+}
+
+function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
+  const recipe = generatorRecipe(model);
+  return {
+    name: shortName(model),
+    device: "CPU",
+    missingBytes: () => missingBytes(files, [recipe]),
+    async load(climb) {
+      const [prepared] = (await convert(source, [recipe], climb)) as [Prepared];
+      // The checkpoint is twice the size of its conversion, and no other back end needs it.
+      await files.remove(hubPath(model, "model.safetensors"));
+      const { api } = climb.own(connect<OnnxService>(wasmWorker()));
+      await api.openDecoder(prepared, crossOriginIsolated ? DECODER_THREADS : 1);
+      return warmed(await loadGenerator(files, prepared, guarded(api, climb)));
+    },
+  };
+}
+
+function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
+  return {
+    name: model.name,
+    device: "GPU",
+    missingBytes: () => webLlmMissingBytes(model, source),
+    async load(climb) {
+      const { api } = climb.own(connect<WebLlmService>(webLlmWorker()));
+      await api.open(model, source, { report: climb.report });
+      const identity = { fingerprint: model.id, contextTokens: model.contextTokens };
+      const generator = createGenerator(guarded(api, climb), await readWebLlmTokenizer(model, source), identity);
+      await testGenerator(generator);
+      return warmed(generator);
+    },
+  };
+}
+
+/** The back ends that this device and these settings allow, best first. The last of each list runs anywhere. */
+export async function chooseRungs(
+  settings: Settings,
+): Promise<{ encoders: Rung<Encoders>[]; generators: Rung<Generator>[] }> {
+  const gpu = settings.gpu === "off" ? undefined : await findGpu(settings.gpu === "any");
+  const chosen = GENERATORS.find(({ id }) => id === settings.generator);
+  const generators: Rung<Generator>[] = [];
+  for (const model of gpu && !chosen ? chooseWebLlmModels(gpu) : []) {
+    if (await webLlmAvailable(model, settings.source)) generators.push(webLlmRung(model, settings));
+  }
+  return {
+    encoders: [...(gpu ? [encoderRung("gpu", settings)] : []), encoderRung("cpu", settings)],
+    generators: [...generators, onnxRung(chosen ?? GENERATOR, settings)],
+  };
+}

@@ -1,0 +1,40 @@
+import { type Files, storageError } from "../core/storage.ts";
+
+/** Workers have this, and the DOM's types leave it out. */
+interface SyncFileHandle extends FileSystemFileHandle {
+  createSyncAccessHandle(): Promise<{ write(bytes: Uint8Array, place: { at: number }): number; close(): void }>;
+}
+
+async function locate(path: string, create: boolean): Promise<[FileSystemDirectoryHandle, string]> {
+  const parts = ["gainful", ...path.split("/")];
+  const name = parts.pop()!;
+  let folder = await navigator.storage.getDirectory();
+  for (const part of parts) folder = await folder.getDirectoryHandle(part, { create });
+  return [folder, name];
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (!(error instanceof DOMException && error.name === "NotFoundError")) storageError(error);
+}
+
+/** The origin's private file system. Its writes land at once, so a closed tab keeps what it had downloaded. */
+export const browserFiles: Files = {
+  read: (path) =>
+    locate(path, false)
+      .then(async ([folder, name]) => (await folder.getFileHandle(name)).getFile())
+      .catch(unlessMissing),
+  async writer(path) {
+    const access = await locate(path, true)
+      .then(([folder, name]) => folder.getFileHandle(name, { create: true }))
+      .then((file) => (file as SyncFileHandle).createSyncAccessHandle())
+      .catch(storageError);
+    const write = async (bytes: Uint8Array, at: number) => {
+      if (access.write(bytes, { at }) !== bytes.length) throw new Error("the storage is full");
+    };
+    return { write: (bytes, at) => write(bytes, at).catch(storageError), close: async () => access.close() };
+  },
+  remove: (path) =>
+    locate(path, false)
+      .then(([folder, name]) => folder.removeEntry(name, { recursive: true }))
+      .catch(unlessMissing),
+};

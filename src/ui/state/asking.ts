@@ -1,0 +1,104 @@
+import { computed, signal } from "@preact/signals";
+import type { AnswerLength } from "../../answer/prompts.ts";
+import type { Hit } from "../../core/documents.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Answer } from "../../engine/answer.ts";
+import type { Recalled } from "../../engine/engine.ts";
+import type { Ranking } from "../../engine/selection.ts";
+import { type Row, toRows } from "../rows.ts";
+import { engine } from "./engine.ts";
+
+export type Side = "relevance" | "gain";
+
+export interface Inquiry {
+  question: string;
+  length: AnswerLength;
+  keywordHits?: Hit[];
+  ranking?: Ranking;
+  /** Each side's text so far, and then its checked answer. */
+  relevance?: string | Answer;
+  gain?: string | Answer;
+  /** The pseudo-passage so far, then scored, or `null` if the model does not know. */
+  memory?: string | Recalled | null;
+  stopped?: boolean;
+  error?: string;
+}
+
+export interface Measuring {
+  answer: string;
+  /** Without evidence, and then for each row in turn. */
+  gains: number[];
+  error?: string;
+}
+
+export const view = signal<Side | "both">("gain");
+export const length = signal<AnswerLength>("short");
+export const inquiry = signal<Inquiry | undefined>(undefined);
+export const measuring = signal<Measuring | undefined>(undefined);
+
+const ranking = computed(() => inquiry.value?.ranking);
+const keywordHits = computed(() => inquiry.value?.keywordHits);
+export const rows = computed<Row[]>(() => toRows(ranking.value, keywordHits.value));
+
+export const isAnswering = computed(() => {
+  const now = inquiry.value;
+  return !!now && !now.stopped && !now.error && !(typeof now.gain === "object" && typeof now.relevance === "object");
+});
+
+let asking = new AbortController();
+let measurement = new AbortController();
+
+export function clearQuestion(): void {
+  asking.abort();
+  measurement.abort();
+  inquiry.value = undefined;
+  measuring.value = undefined;
+}
+
+export function stop(): void {
+  asking.abort();
+  inquiry.value &&= { ...inquiry.value, stopped: true };
+}
+
+/** Both sides are worked out, the one on screen first, so that the toggle has nothing left to wait for. */
+export async function ask(question: string): Promise<void> {
+  clearQuestion();
+  asking = new AbortController();
+  const { signal } = asking;
+  const options = { length: length.value };
+  inquiry.value = { question, ...options };
+  const show = (change: Partial<Inquiry>) => {
+    if (!signal.aborted) inquiry.value &&= { ...inquiry.value, ...change };
+  };
+  try {
+    const { api } = await engine();
+    show({ keywordHits: await api.searchKeywords(question) });
+    const ranked = await api.rank(question, { signal, report: (stage) => show({ ranking: stage }) });
+    for (const select of view.value === "relevance"
+      ? (["relevance", "gain"] as const)
+      : (["gain", "relevance"] as const)) {
+      const report = (text: string) => show({ [select]: text });
+      show({ [select]: await api.answer(ranked, { ...options, select }, { signal, report }) });
+    }
+    show({ memory: (await api.recall(ranked, { signal, report: (memory) => show({ memory }) })) ?? null });
+  } catch (error) {
+    show({ error: messageOf(error) });
+  }
+}
+
+export async function measure(answer: string): Promise<void> {
+  measurement.abort();
+  measurement = new AbortController();
+  const { signal } = measurement;
+  const show = (change: Partial<Measuring>) => {
+    if (!signal.aborted) measuring.value = { answer, gains: [], ...change };
+  };
+  show({});
+  try {
+    const known = { question: inquiry.value?.question ?? "", answer };
+    const candidates = [[], ...rows.value.map(({ candidate }) => candidate?.evidence ?? [])];
+    await (await engine()).api.measure(known, candidates, { signal, report: (gains) => show({ gains }) });
+  } catch (error) {
+    show({ error: messageOf(error) });
+  }
+}

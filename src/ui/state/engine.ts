@@ -1,0 +1,47 @@
+import { computed, effect, signal } from "@preact/signals";
+import { type Connection, connect } from "../../browser/bridge.ts";
+import type { Host, HostState } from "../../browser/host.ts";
+import { hasCode, messageOf } from "../../core/errors.ts";
+import { saveAppFiles } from "./offline.ts";
+import { currentSettings } from "./preferences.ts";
+
+export const state = signal<HostState>({});
+export const documents = computed(() => state.value.documents ?? []);
+export const ladders = computed(() => [state.value.encoders, state.value.generator].filter((ladder) => !!ladder));
+export const modelsReady = computed(() => ladders.value.filter(({ phase }) => phase === "ready").length === 2);
+
+let connection: Connection<Host> | undefined;
+let started: Promise<void>;
+
+/** The engine's worker, once its collection is open. */
+export async function engine(): Promise<Connection<Host>> {
+  await started;
+  return connection!;
+}
+
+export function showProblem(error: unknown): void {
+  if (!hasCode(error, "aborted")) state.value = { ...state.value, problem: messageOf(error) };
+}
+
+/** Starts the engine afresh, as new model settings require. */
+export function startEngine(): void {
+  connection?.stop();
+  connection = connect<Host>(new Worker(new URL("../../../workers/engine.ts", import.meta.url), { type: "module" }));
+  state.value = { documents: state.value.documents };
+  const report = (next: HostState) => {
+    state.value = next;
+  };
+  started = connection.api.start(currentSettings(), { report });
+  started.catch(showProblem);
+}
+
+/** Agrees to waiting downloads, and tries again whatever failed. A worker that cannot be reached is replaced. */
+export function proceed(): void {
+  engine()
+    .then(({ api }) => api.proceed())
+    .catch(startEngine);
+}
+
+effect(() => {
+  if (modelsReady.value) void saveAppFiles();
+});

@@ -1,0 +1,48 @@
+import { effect, signal } from "@preact/signals";
+import type { Settings } from "../../browser/settings.ts";
+import { HUB } from "../../models/catalogue.ts";
+
+const KEY = "gainful-preferences";
+
+export interface Preferences extends Pick<Settings, "generator" | "gpu"> {
+  /** Where models are downloaded from. It may be relative to the page. */
+  address: string;
+  theme: "system" | "light" | "dark";
+}
+
+const DEFAULTS: Preferences = {
+  address: import.meta.env.VITE_MODELS ?? HUB,
+  generator: "auto",
+  gpu: "auto",
+  theme: "system",
+};
+
+function saved(): Partial<Preferences> {
+  return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+}
+
+export const preferences = signal<Preferences>({ ...DEFAULTS, ...saved() });
+
+/** A folder of models. A page cannot keep hold of one, and needs it only until the models are converted. */
+export const modelFolder = signal<File[]>([]);
+
+/** Only choices are stored, so a default can still change with a release. */
+export function prefer(change: Partial<Preferences>): void {
+  preferences.value = { ...preferences.value, ...change };
+  const chosen = Object.entries(preferences.value).filter(
+    ([name, value]) => DEFAULTS[name as keyof Preferences] !== value,
+  );
+  localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(chosen)));
+}
+
+export function currentSettings(): Settings {
+  const { address, generator, gpu } = preferences.value;
+  const source = modelFolder.value.length
+    ? modelFolder.value
+    : new URL(address || HUB, location.href).href.replace(/\/+$/, "");
+  return { base: new URL(".", location.href).href, source, generator, gpu };
+}
+
+effect(() => {
+  document.documentElement.dataset.theme = preferences.value.theme;
+});

@@ -1,0 +1,36 @@
+import { useSignal } from "@preact/signals";
+import { inquiry } from "../state/asking.ts";
+import { documents, state } from "../state/engine.ts";
+import { addFrom } from "../state/library.ts";
+import { AskBox } from "./ask-box.tsx";
+import { FileNotes, Library } from "./library.tsx";
+import { ModelStatus } from "./model-status.tsx";
+import { Results } from "./results.tsx";
+import { TopBar } from "./top-bar.tsx";
+import { Suggestions, Welcome } from "./welcome.tsx";
+
+export function App() {
+  const dragging = useSignal(false);
+  const drag = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dragging.value = event.type === "dragover";
+    if (event.type === "drop") void addFrom(event);
+  };
+  const hasDocuments = documents.value.length > 0;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: dropping is a shortcut for the Add files button
+    <div class="app" onDragOver={drag} onDragLeave={drag} onDrop={drag} data-dragging={dragging.value}>
+      <TopBar />
+      <div class="columns">
+        {hasDocuments && <Library />}
+        <main>
+          {hasDocuments ? <AskBox /> : state.value.documents && <Welcome />}
+          <FileNotes />
+          <ModelStatus />
+          {hasDocuments && (inquiry.value ? <Results inquiry={inquiry.value} /> : <Suggestions />)}
+        </main>
+      </div>
+    </div>
+  );
+}

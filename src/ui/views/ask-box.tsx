@@ -1,0 +1,69 @@
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
+import { ask, inquiry, isAnswering, length, stop, view } from "../state/asking.ts";
+import { Segmented } from "./segmented.tsx";
+
+const asked = computed(() => inquiry.value?.question);
+
+export function AskBox() {
+  const draft = useSignal("");
+  useSignalEffect(() => {
+    if (asked.value) draft.value = asked.value;
+  });
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (draft.value.trim()) void ask(draft.value.trim());
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+    if (event.key === "Escape" && isAnswering.value) stop();
+  };
+  return (
+    <div class="ask-box">
+      <form onSubmit={submit}>
+        <textarea
+          aria-label="Question"
+          placeholder="Ask your documents"
+          rows={1}
+          enterkeyhint="search"
+          spellcheck={false}
+          value={draft.value}
+          onInput={(event) => (draft.value = event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        {isAnswering.value && draft.value.trim() === asked.value ? (
+          <button key="stop" type="button" onClick={stop}>
+            Stop
+          </button>
+        ) : (
+          <button key="ask" type="submit" class="primary">
+            Ask
+          </button>
+        )}
+      </form>
+      <div class="controls">
+        <Segmented
+          label="Choose evidence by"
+          options={[
+            ["relevance", "Relevance"],
+            ["gain", "Gain"],
+            ["both", "Side by side"],
+          ]}
+          value={view.value}
+          onChange={(next) => (view.value = next)}
+        />
+        <Segmented
+          label="Answer length"
+          options={[
+            ["short", "Short"],
+            ["long", "Long"],
+          ]}
+          value={length.value}
+          onChange={(next) => {
+            length.value = next;
+            if (asked.value) void ask(asked.value);
+          }}
+        />
+      </div>
+    </div>
+  );
+}
