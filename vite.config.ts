@@ -1,8 +1,6 @@
 import { defineConfig, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
-
-/** WASM threads need these. Where a host does not send them, the service worker adds them. */
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+import { ISOLATION } from "./src/browser/isolation.ts";
 
 const app: UserConfig = {
   base: "./",

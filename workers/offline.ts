@@ -1,5 +1,7 @@
 /** The service worker. It keeps the app's own files for offline use, and adds the headers that threads need. */
 
+import { ISOLATION } from "../src/browser/isolation.ts";
+
 interface WorkerEvent extends Event {
   request: Request;
   ports: MessagePort[];
@@ -43,8 +45,7 @@ async function dropOld(): Promise<void> {
 
 function isolated(response: Response): Response {
   const headers = new Headers(response.headers);
-  headers.set("Cross-Origin-Opener-Policy", "same-origin");
-  headers.set("Cross-Origin-Embedder-Policy", "require-corp");
+  for (const [name, value] of Object.entries(ISOLATION)) headers.set(name, value);
   return new Response(response.body, { status: response.status, headers });
 }
 
@@ -59,5 +60,3 @@ self.addEventListener("fetch", (event) => {
   const url = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
   if (event.request.method === "GET" && keys.has(url)) event.respondWith(stored(url).then(isolated));
 });
-
-export {};

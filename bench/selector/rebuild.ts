@@ -7,22 +7,17 @@ import { parseArgs } from "node:util";
 import { mean } from "../../src/core/numbers.ts";
 import { gatherEvidence } from "../../src/engine/rank.ts";
 import { ALPHA } from "../../src/gain/signal.ts";
-import { BertConfig } from "../../src/graphs/bert.ts";
-import { readSafetensors, writeSafetensors } from "../../src/graphs/safetensors.ts";
-import { HUB, RERANKER } from "../../src/models/catalogue.ts";
-import { readTokenizer, SELECTOR_TOKENS } from "../../src/models/load.ts";
-import { openEncoder } from "../../src/models/onnx-encoder.ts";
+import { writeSafetensors } from "../../src/graphs/safetensors.ts";
+import { HUB } from "../../src/models/catalogue.ts";
 import { nodeSessions } from "../../src/models/ort-node.ts";
-import { obtainModel, parseConfig, prepare } from "../../src/models/prepare.ts";
-import { selectorRecipe } from "../../src/models/recipes.ts";
 import { nodeModels } from "../../src/node/models.ts";
 import { GAIN_ADAPTER, MODEL_CACHE } from "../../src/node/paths.ts";
 import { diskFiles } from "../../src/storage/disk-files.ts";
 import { openFolderStore } from "../../src/storage/folder-store.ts";
-import { type Checkpoint, distil, type Lesson, type Trunk } from "../../src/train/distil.ts";
+import { type Checkpoint, distil, type Lesson } from "../../src/train/distil.ts";
 import { toExample } from "../../src/train/examples.ts";
 import { isTeachable, type Labels, labelExample, targetFor } from "../../src/train/label.ts";
-import { createStudent } from "../../src/train/student.ts";
+import { openTrainer } from "../../src/train/trainer.ts";
 import { openSet, WORK } from "../sets.ts";
 
 /** The train questions of each set that are learned from, and how often. Later rows are held out. */
@@ -68,22 +63,7 @@ for (const [set, { questions, repeats }] of Object.entries(SETS)) {
   for (let i = 0; i < repeats; i++) lessons.push(...found);
 }
 
-const files = diskFiles(MODEL_CACHE);
-const reranker = await obtainModel(files, HUB, RERANKER, {});
-const config = await parseConfig(BertConfig, reranker["config.json"]);
-const student = await createStudent(await readSafetensors(reranker["model.safetensors"]), config);
-const untrained = await prepare(files, HUB, selectorRecipe("cpu", writeSafetensors({})));
-const encoder = await openEncoder(untrained, nodeSessions(MODEL_CACHE, 1));
-const tokenizer = await readTokenizer(files, untrained);
-const trunk: Trunk = {
-  width: config.hidden_size,
-  run: (question, texts) =>
-    encoder(
-      ["trunk"],
-      texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text)),
-    ),
-};
-
+const { student, trunk } = await openTrainer(diskFiles(MODEL_CACHE), HUB, nodeSessions(MODEL_CACHE, 1));
 const checkpoints = await openFolderStore(`${WORK}/checkpoints`);
 const resume = await checkpoints.get<Checkpoint>("cache", "selector");
 const losses: number[] = [];

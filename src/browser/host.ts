@@ -2,7 +2,7 @@ import type { Reader } from "../../workers/reader.ts";
 import type { Evidence, Hit } from "../core/documents.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Models } from "../core/models.ts";
-import { lazy, type Task } from "../core/task.ts";
+import { createQueue, lazy, type Task } from "../core/task.ts";
 import type { Answer } from "../engine/answer.ts";
 import { Collection, type DocumentSummary } from "../engine/collection.ts";
 import { type Added, type AskOptions, Engine, type InputFile, type Recalled } from "../engine/engine.ts";
@@ -23,6 +23,8 @@ export interface HostState {
 
 /** Downloads report thousands of times. The page hears of it at most once in this many milliseconds. */
 const REPORT_INTERVAL = 40;
+/** A question waits for this many passages to be embedded. With more to go, it uses what there is. */
+const WORTH_WAITING_FOR = 150;
 
 /** The engine as the page drives it: models load in the background, and embedding gives way to questions. */
 export class Host {
@@ -33,6 +35,8 @@ export class Host {
   #proceed = () => {};
   #reader?: Connection<Reader>;
   readonly #jobs = new Set<Promise<unknown>>();
+  /** Jobs that took turns token by token would keep evicting each other from the generator's cache. */
+  readonly #generating = createQueue();
   readonly #otherTabs = new BroadcastChannel("gainful-collection");
 
   /** Opens the collection. The task goes on reporting the state for as long as the worker lives. */
@@ -83,16 +87,17 @@ export class Host {
     return this.#engine.searchKeywords(query);
   }
 
-  rank(question: string, task: Task<Ranking>): Promise<Ranking> {
+  async rank(question: string, task: Task<Ranking>): Promise<Ranking> {
+    if (this.#engine.collection.unembedded() <= WORTH_WAITING_FOR) await surviving(() => this.#engine.embed());
     return this.#urgent(() => this.#engine.rank(question, {}, task));
   }
 
   answer(ranking: Ranking, options: AskOptions, task: Task<string>): Promise<Answer> {
-    return this.#urgent(() => this.#engine.answer(ranking, options, task));
+    return this.#urgent(() => this.#generating(() => this.#engine.answer(ranking, options, task)));
   }
 
   recall(ranking: Ranking, task: Task<string>): Promise<Recalled | undefined> {
-    return surviving(() => this.#engine.recall(ranking, task));
+    return surviving(() => this.#generating(() => this.#engine.recall(ranking, task)));
   }
 
   /** Reports the gains so far, which start afresh if the generator changes. */
@@ -104,7 +109,7 @@ export class Host {
     await this.#urgent(() => {
       const gains: number[] = [];
       const report = ({ gain }: Measured) => gains.push(gain) && task.report?.(gains);
-      return this.#engine.measure(known, candidates, { signal: task.signal, report });
+      return this.#generating(() => this.#engine.measure(known, candidates, { signal: task.signal, report }));
     });
   }
 

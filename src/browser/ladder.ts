@@ -69,20 +69,20 @@ export class Ladder<Loaded> {
     });
   }
 
-  private async climb(allowed = false): Promise<Loaded> {
+  private async climb(retrying = false): Promise<Loaded> {
     const rung = at(this.rungs, this.index);
     const owned: { stop(): void }[] = [];
     let ready = false;
     let next: Promise<Loaded> | undefined;
     const leave = (error: unknown) => {
-      next ??= this.recover(error);
+      next ??= this.recover(error, retrying);
       this.current = next;
       for (const resource of owned.splice(0)) resource.stop();
       return next;
     };
     try {
       const bytes = await rung.missingBytes();
-      if (bytes && !allowed) await this.pause({ phase: "consent", bytes });
+      if (bytes && !retrying) await this.pause({ phase: "consent", bytes });
       this.show({ phase: "loading" });
       const loaded = await rung.load({
         report: (progress) => this.show({ phase: "loading", progress }),
@@ -105,10 +105,10 @@ export class Ladder<Loaded> {
     }
   }
 
-  private async recover(error: unknown): Promise<Loaded> {
+  private async recover(error: unknown, retried: boolean): Promise<Loaded> {
     const [failed, lower] = [at(this.rungs, this.index), this.rungs[this.index + 1]];
-    // Another back end would not mend the network or the disk.
-    if (!lower || hasCode(error, "download") || hasCode(error, "storage")) {
+    // The network or the disk may be at fault, so those get a second try before a smaller model does.
+    if (!lower || (!retried && (hasCode(error, "download") || hasCode(error, "storage")))) {
       await this.pause({ phase: "failed", error: sentence(error) });
       return this.climb(true);
     }

@@ -117,7 +117,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
     async load(climb) {
       const { api } = climb.own(connect<WebLlmService>(webLlmWorker()));
       await api.open(model, source, { report: climb.report });
-      const identity = { fingerprint: model.id, contextTokens: model.contextTokens };
+      const identity = { fingerprint: `${model.id}@${model.revision}`, contextTokens: model.contextTokens };
       const generator = createGenerator(guarded(api, climb), await readWebLlmTokenizer(model, source), identity);
       await testGenerator(generator);
       return warmed(generator);

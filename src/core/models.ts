@@ -53,6 +53,9 @@ export interface Selector {
   gain(question: string, inputs: SelectorInput[]): Promise<number[]>;
 }
 
+/** The selector's frozen lower layers: a hidden state for each token of each text, read with the question. */
+export type Trunk = (question: string, texts: string[]) => Promise<Float32Array[]>;
+
 /** Each model loads on first use, so a job pays only for those it needs. */
 export interface Models {
   embedder(): Promise<Embedder>;

@@ -8,7 +8,6 @@ import { TERMS_VERSION } from "../core/terms.ts";
 import { SearchIndex, type Segment } from "../search/search-index.ts";
 import { packVectors } from "../search/vectors.ts";
 import { Memo } from "./memo.ts";
-import { freeName, isEarlierVersion } from "./naming.ts";
 import {
   BATCH_PASSAGES,
   type DocumentRecord,
@@ -75,21 +74,28 @@ export class Collection {
     }));
   }
 
+  unembedded(): number {
+    return sum(this.entries.map((entry) => entry.passages.length - embeddedCount(entry)));
+  }
+
   index(only?: string[]): SearchIndex {
     return new SearchIndex(this.entries, only && new Set(only));
   }
 
-  /** Stores a document, searchable by keywords at once. `embed` gives it vectors. */
+  /**
+   * Stores a document, searchable by keywords at once. `embed` gives it vectors. Only a file from the same origin
+   * replaces another, because different files share names.
+   */
   put(name: string, content: DocumentText, origin?: string): Promise<Stored> {
     return this.changing(async () => {
       const id = await documentId(content);
-      const earlier = this.entries.find(({ record }) => isEarlierVersion(record, name, content, origin));
+      const earlier = origin ? this.entries.find(({ record }) => record.origin === origin) : undefined;
       const twin = this.entries.find(({ record }) => record.id === id);
       if (twin) {
-        if (origin && earlier && earlier !== twin) await this.delete(earlier);
-        return { name: twin.record.name, status: twin === earlier ? "unchanged" : "duplicate" };
+        if (earlier && earlier !== twin) await this.delete(earlier);
+        return { name: twin.record.name, status: twin === earlier || twin.record.name === name ? "unchanged" : "duplicate" };
       }
-      const stored = earlier?.record.name ?? freeName(name, (candidate) => !this.named(candidate));
+      const stored = earlier?.record.name ?? this.freeName(name);
       const record = { ...content, id, name: stored, origin, postings: indexText(content) };
       // The new version is safe before the old one goes.
       await this.store.put("documents", id, record);
@@ -132,13 +138,20 @@ export class Collection {
           entry.vectors[batch] = vectors;
         });
         done += texts.length;
-        await task.report?.({ done, total: done + sum(this.list().map((each) => each.passages - each.embedded)) });
+        await task.report?.({ done, total: done + this.unembedded() });
       }
     });
   }
 
   private named(name: string): Entry | undefined {
     return this.entries.find(({ record }) => record.name === name);
+  }
+
+  /** `notes.md`, or else `notes (2).md` and so on. */
+  private freeName(name: string): string {
+    let candidate = name;
+    for (let n = 2; this.named(candidate); n++) candidate = name.replace(/(\.[^./]*)?$/, ` (${n})$1`);
+    return candidate;
   }
 
   /** Kept in name order, so that ties in a search do not depend on the order of adding. */

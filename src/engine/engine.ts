@@ -81,8 +81,7 @@ export class Engine {
 
   /** Embeds the passages that have no vector yet. It loads no model when there are none. */
   async embed(task: Task<EmbedProgress> = {}): Promise<void> {
-    if (this.list().every(({ passages, embedded }) => embedded === passages)) return;
-    await this.collection.embed(await this.models.embedder(), task);
+    if (this.collection.unembedded()) await this.collection.embed(await this.models.embedder(), task);
   }
 
   list(): DocumentSummary[] {

@@ -48,6 +48,8 @@ function parseTable(text: string): v.InferOutput<typeof Row>[] {
     if (errors[0]) throw new GainfulError("unreadable", `Row ${(errors[0].row ?? 0) + 1}: ${errors[0].message}.`);
     const header = at(data, top).map(columnOf);
     return data.slice(top + 1).map((cells, row) => {
+      // A spreadsheet does not quote commas when it has one column and another delimiter.
+      if (header.length === 1) return { question: cells.join(delimiter).trim() };
       const named = header.flatMap((column, i) => (column && cells[i]?.trim() ? [[column, cells[i].trim()]] : []));
       if (cells.slice(header.length).some((cell) => cell.trim())) {
         throw new GainfulError(

@@ -1,6 +1,6 @@
 import { contentHash } from "../core/hash.ts";
 import { at } from "../core/lists.ts";
-import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
+import type { Decoder, Embedder, Generator, Selector, Trunk } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
 import { readSafetensors } from "../graphs/safetensors.ts";
@@ -14,9 +14,9 @@ import { Tokenizer } from "./tokenizer.ts";
 
 /** The lengths that the two encoders were trained on. */
 const EMBEDDER_TOKENS = 256;
-export const SELECTOR_TOKENS = 512;
+const SELECTOR_TOKENS = 512;
 
-export function readTokenizer(files: Files, prepared: Prepared): Promise<Tokenizer> {
+function readTokenizer(files: Files, prepared: Prepared): Promise<Tokenizer> {
   return Tokenizer.read((name) => readPrepared(files, prepared, name));
 }
 
@@ -38,6 +38,15 @@ export async function loadEmbedder(files: Files, prepared: Prepared, encoder: En
   return embedder;
 }
 
+function pairs(tokenizer: Tokenizer, question: string, texts: string[]) {
+  return texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text));
+}
+
+export async function loadTrunk(files: Files, selector: Prepared, encoder: Encoder): Promise<Trunk> {
+  const tokenizer = await readTokenizer(files, selector);
+  return (question, texts) => encoder(["trunk"], pairs(tokenizer, question, texts));
+}
+
 export async function loadSelector(
   files: Files,
   prepared: Prepared,
@@ -47,8 +56,7 @@ export async function loadSelector(
   const tokenizer = await readTokenizer(files, prepared);
   const { data: featureWeights } = await (await readSafetensors(adapter)).read(FEATURE_WEIGHTS);
   const score = async (head: "relevance" | "gain", question: string, texts: string[]) => {
-    const encoded = texts.map((text) => tokenizer.bert(SELECTOR_TOKENS, question, text));
-    return (await encoder(["trunk", head], encoded)).map((output) => at(output, 0));
+    return (await encoder(["trunk", head], pairs(tokenizer, question, texts))).map((output) => at(output, 0));
   };
   const selector: Selector = {
     fingerprint: prepared.fingerprint,

@@ -14,8 +14,8 @@ export interface Member {
 }
 
 const GROUP_SIZE = 8;
-/** Rows are a multiple of this long, because each new shape is compiled afresh. */
-const ROW_STEP = 64;
+/** Every batch has this one shape: the autodiff library compiles each shape afresh, and keeps its memory for good. */
+const [ROWS, ROW_TOKENS] = [4, 192];
 const MASKED = -1e4;
 
 /**
@@ -41,37 +41,38 @@ function filled(value: number, ...shape: number[]): Tensor {
   return { data: new Float32Array(shape.reduce((a, b) => a * b)).fill(value), shape };
 }
 
-/** Lays a group's frozen-layer outputs into rows, several texts to a row, kept apart by attention biases. */
+/**
+ * Lays a group's frozen-layer outputs into rows, several texts to a row, kept apart by attention biases.
+ * A text is cut to one row, and the last members are left out if there is no room for them.
+ */
 export function toBatch(
   members: (Member & { hidden: Float32Array; features: number[]; target: number })[],
   width: number,
 ): Batch {
-  const tokens = ({ hidden }: { hidden: Float32Array }) => hidden.length / width;
-  const length = Math.max(2, Math.ceil(Math.max(...members.map(tokens)) / ROW_STEP)) * ROW_STEP;
-  const used: number[] = [];
-  const placed = ranked(members, tokens).map((member) => {
-    const free = used.findIndex((count) => count + tokens(member) <= length);
-    const row = free >= 0 ? free : used.push(0) - 1;
+  const used = new Array<number>(ROWS).fill(0);
+  const placed = members.flatMap((member) => {
+    const count = Math.min(member.hidden.length / width, ROW_TOKENS);
+    const row = used.findIndex((taken) => taken + count <= ROW_TOKENS);
+    if (row < 0) return [];
     const column = at(used, row);
-    used[row] = column + tokens(member);
-    return { member, column, start: row * length + column };
+    used[row] = column + count;
+    return { member, count, column, start: row * ROW_TOKENS + column };
   });
-  const total = used.length * length;
+  const total = ROWS * ROW_TOKENS;
   const batch: Batch = {
     hidden: filled(0, total, width),
-    bias: filled(MASKED, used.length, 1, length, length),
+    bias: filled(MASKED, ROWS, 1, ROW_TOKENS, ROW_TOKENS),
     first: filled(0, GROUP_SIZE, total),
     firstBias: filled(MASKED, 1, 1, GROUP_SIZE, total),
     features: filled(0, GROUP_SIZE, at(members, 0).features.length),
     offsets: filled(MASKED, GROUP_SIZE),
     target: filled(0, GROUP_SIZE),
   };
-  const mass = sum(members.map(({ target, weight }) => target * weight));
-  for (const [i, { member, column, start }] of placed.entries()) {
-    const count = tokens(member);
-    batch.hidden.data.set(member.hidden, start * width);
+  const mass = sum(placed.map(({ member }) => member.target * member.weight));
+  for (const [i, { member, count, column, start }] of placed.entries()) {
+    batch.hidden.data.set(member.hidden.subarray(0, count * width), start * width);
     for (let token = start; token < start + count; token++) {
-      batch.bias.data.fill(0, token * length + column, token * length + column + count);
+      batch.bias.data.fill(0, token * ROW_TOKENS + column, token * ROW_TOKENS + column + count);
     }
     batch.first.data[i * total + start] = 1;
     batch.firstBias.data.fill(0, i * total + start, i * total + start + count);

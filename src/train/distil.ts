@@ -1,4 +1,5 @@
 import { at } from "../core/lists.ts";
+import type { Trunk } from "../core/models.ts";
 import { mean } from "../core/numbers.ts";
 import { seeded, shuffled } from "../core/random.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
@@ -11,12 +12,6 @@ export interface Lesson {
   example: Example;
   /** A distribution over the example's evidence. */
   target: number[];
-}
-
-/** The reranker's frozen lower layers. */
-export interface Trunk {
-  width: number;
-  run(question: string, texts: string[]): Promise<Float32Array[]>;
 }
 
 /** All that a run needs to go on. It is a structured clone, so any store can hold it. */
@@ -79,7 +74,7 @@ export async function distil(
     const results = [];
     for (const { example, target } of order.slice(step * GROUPS_A_STEP, (step + 1) * GROUPS_A_STEP)) {
       const group = drawGroup(target, random).map((member) => ({ ...member, ...at(example.evidence, member.index) }));
-      const hidden = await trunk.run(
+      const hidden = await trunk(
         example.question,
         group.map(({ text }) => text),
       );
@@ -88,7 +83,7 @@ export async function distil(
         hidden: at(hidden, i),
         target: at(target, member.index),
       }));
-      results.push(await student.learn(checkpoint.parameters, toBatch(members, trunk.width)));
+      results.push(await student.learn(checkpoint.parameters, toBatch(members, student.width)));
     }
     checkpoint.step++;
     const pace = Math.min(checkpoint.step / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1);

@@ -61,6 +61,7 @@ function scores(config: BertConfig, prefix: string, tensors: Arrays, batch: Arra
 }
 
 export interface Student {
+  width: number;
   /** Parameters that score as the relevance model does. They are an adapter's tensors. */
   start(features: number, random: Random): Parameters;
   /** KL(target || softmax(scores)) for one group, and its gradients. */
@@ -86,6 +87,7 @@ export async function createStudent(reranker: Weights, config: BertConfig): Prom
   const step = jit((trained: Arrays, fixed: Arrays, batch: Arrays) => valueAndGrad(divergence)(trained, fixed, batch));
 
   return {
+    width: config.hidden_size,
     start(features, random) {
       const parameters: Parameters = {
         "classifier.weight": scaled(classifier, STARTING_SHARPNESS),

@@ -47,12 +47,20 @@ export const isAnswering = computed(() => {
 
 let asking = new AbortController();
 let measurement = new AbortController();
+let recalling = new AbortController();
 
 export function clearQuestion(): void {
   asking.abort();
   measurement.abort();
   inquiry.value = undefined;
   measuring.value = undefined;
+}
+
+/** Work that was called off must not write to the question that has taken its place. */
+function updater(signal: AbortSignal) {
+  return (change: Partial<Inquiry>) => {
+    if (!signal.aborted) inquiry.value &&= { ...inquiry.value, ...change };
+  };
 }
 
 export function stop(): void {
@@ -67,9 +75,7 @@ export async function ask(question: string): Promise<void> {
   const { signal } = asking;
   const options = { length: length.value };
   inquiry.value = { question, ...options };
-  const show = (change: Partial<Inquiry>) => {
-    if (!signal.aborted) inquiry.value &&= { ...inquiry.value, ...change };
-  };
+  const show = updater(signal);
   try {
     const { api } = await engine();
     show({ keywordHits: await api.searchKeywords(question) });
@@ -80,13 +86,30 @@ export async function ask(question: string): Promise<void> {
       const report = (text: string) => show({ [select]: text });
       show({ [select]: await api.answer(ranked, { ...options, select }, { signal, report }) });
     }
-    show({ memory: (await api.recall(ranked, { signal, report: (memory) => show({ memory }) })) ?? null });
+    if (!signal.aborted) await recall();
+  } catch (error) {
+    show({ error: messageOf(error) });
+  }
+}
+
+/** The pseudo-passage is written last, and gives way to anything that the user asks for. */
+async function recall(): Promise<void> {
+  const now = inquiry.value;
+  if (!now?.ranking || isAnswering.value || typeof now.memory === "object") return;
+  recalling.abort();
+  recalling = new AbortController();
+  const signal = AbortSignal.any([asking.signal, recalling.signal]);
+  const show = updater(signal);
+  try {
+    const { api } = await engine();
+    show({ memory: (await api.recall(now.ranking, { signal, report: (memory) => show({ memory }) })) ?? null });
   } catch (error) {
     show({ error: messageOf(error) });
   }
 }
 
 export async function measure(answer: string): Promise<void> {
+  recalling.abort();
   measurement.abort();
   measurement = new AbortController();
   const { signal } = measurement;
@@ -101,4 +124,5 @@ export async function measure(answer: string): Promise<void> {
   } catch (error) {
     show({ error: messageOf(error) });
   }
+  if (!signal.aborted) await recall();
 }

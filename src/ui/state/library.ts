@@ -33,7 +33,6 @@ async function add(files: InputFile[]): Promise<void> {
   const report = (added: Added) => {
     fileNotes.value = [...fileNotes.value, ...notesOn(files[read++]!.name, added)];
     unread.value--;
-    if (added.status === "replaced") clearQuestion();
   };
   try {
     await (await engine()).api.add(files, { report });

@@ -1,5 +1,6 @@
 import type { LadderState } from "../../browser/ladder.ts";
 import { sum } from "../../core/numbers.ts";
+import { HUB } from "../../models/catalogue.ts";
 import { megabytes } from "../format.ts";
 import { ladders, proceed, state } from "../state/engine.ts";
 import { currentSettings } from "../state/preferences.ts";
@@ -7,11 +8,12 @@ import { currentSettings } from "../state/preferences.ts";
 function Consent({ waiting }: { waiting: (LadderState & { phase: "consent" })[] }) {
   const { source } = currentSettings();
   const remote = typeof source === "string";
+  const viaGitHub = source === HUB && state.value.generator?.device === "GPU";
   return (
     <div class="note">
       <p>
         <strong>Answers need models on this device.</strong> {waiting.map(({ name }) => name).join(" and ")} will come
-        from {remote ? new URL(source).host : "your folder"}, once. Nothing of yours is sent.
+        from {remote ? new URL(source).host : "your folder"}{viaGitHub && " and GitHub"}, once. Nothing of yours is sent.
       </p>
       <button type="button" class="primary" onClick={proceed}>
         {remote ? "Download" : "Load"} {megabytes(sum(waiting.map(({ bytes }) => bytes)))}

@@ -1,0 +1,56 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { withoutRepeats } from "../src/answer/context.ts";
+import { wholePassage } from "../src/core/documents.ts";
+import { checkedReply } from "../src/engine/answer.ts";
+import { passage } from "./fixtures.ts";
+
+const boat = passage("The Marigold was built in 1987. Her home port is Scrabster.", "boat", "Boats");
+const reply = (answer, evidence = [wholePassage(boat)]) => checkedReply("When was the supply boat built?", answer, evidence);
+
+test("an answer in the evidence's words cites the sentence that has them", () => {
+  expect(reply("1987")).toMatchObject({
+    source: "documents",
+    sentences: [{ supported: true, citations: [{ passage: "boat", quote: "The Marigold was built in 1987." }] }],
+  });
+});
+
+test.each(["1978", "It was not built in 1987.", "supply", "Aberdeen"])("%s is not shown as sourced", (answer) => {
+  expect(reply(answer)).toMatchObject({ source: "memory", sentences: [{ supported: false, citations: [] }] });
+});
+
+test("a bare yes is a reading of the evidence, and never a quotation", () => {
+  expect(reply("Yes")).toMatchObject({ source: "documents", sentences: [{ supported: false }] });
+  expect(reply("Yes", [])).toMatchObject({ source: "memory" });
+});
+
+test("the pseudo-passage is never cited or listed as a source", () => {
+  const memory = wholePassage({ ...boat, id: "memory", document: "" });
+  expect(reply("1987", [memory])).toMatchObject({ source: "memory", passages: [], memory: boat.text });
+});
+
+const excerpts = fc.array(
+  fc.tuple(fc.nat(50), fc.integer({ min: 1, max: 30 })).map(([start, size]) => ({ passage: boat, start, end: start + size })),
+  { minLength: 1 },
+);
+
+test("every quote stands in the passage that it cites", () => {
+  fc.assert(
+    fc.property(excerpts, (evidence) => {
+      const { sentences, passages } = reply("Marigold. Scrabster. Built in 1987.", evidence);
+      expect(passages).toHaveLength(1);
+      for (const { quote } of sentences.flatMap(({ citations }) => citations)) expect(passages[0].text).toContain(quote);
+    }),
+  );
+});
+
+test("a long answer's evidence keeps the best, and repeats nothing", () => {
+  fc.assert(
+    fc.property(excerpts, (evidence) => {
+      const kept = withoutRepeats([evidence], 3);
+      expect(kept[0]).toBe(evidence[0]);
+      const places = kept.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, i) => start + i));
+      expect(new Set(places).size).toBe(places.length);
+    }),
+  );
+});

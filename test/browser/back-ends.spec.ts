@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
+import { MODEL_CACHE } from "../../src/node/paths.ts";
+import { ask, chooseModels } from "../chromium.ts";
+import { answerOf, storedRecords, test, textFile } from "./visit.ts";
+
+const NOTES = textFile(
+  "notes.md",
+  `# Notes
+## Ferry
+The ferry to the island leaves from the east pier at noon on every weekday, and at ten on Saturdays, unless the wind is above force seven.
+## Bakery
+Bread is baked before dawn.`,
+);
+
+async function scoresOn(page, device) {
+  await page.locator("input[type=file]").setInputFiles(NOTES);
+  await ask(page, "When does the ferry leave on Saturdays?");
+  await expect(page.getByRole("heading", { name: "Evidence by predicted gain" })).toBeVisible();
+  await page.getByRole("button", { name: "Settings" }).click();
+  await expect(page.getByRole("dialog")).toContainText(`MiniLM on the ${device}`);
+  await page.keyboard.press("Escape");
+  const shown = await page.locator(".evidence-list dd").allTextContents();
+  const [{ codes }] = await storedRecords(page, "vectors");
+  return { scores: shown.map((text) => Number(text.replace("−", "-"))), codes };
+}
+
+test("the WebGPU graphs agree with WASM, and a lost worker steps down with the question", async ({ visit }) => {
+  const page = await visit(["--enable-unsafe-webgpu"]);
+  page.on("dialog", (dialog) => dialog.accept());
+  await chooseModels(page, SMALL_GENERATOR.id);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByLabel("Or take them from a folder").setInputFiles(join(MODEL_CACHE, "sentence-transformers"));
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("button", { name: /^Load \d+ MB/ }).click();
+  await expect(page.getByRole("alert")).toContainText("The folder has no config.json from cross-encoder");
+
+  await page.reload();
+  await page.getByRole("button", { name: /^Download/ }).click();
+  // An emulated adapter is there, and is not preferred.
+  const wasm = await scoresOn(page, "CPU");
+  await expect(answerOf(page, "gain")).toBeVisible();
+  await page.getByRole("button", { name: "Remove notes.md" }).click();
+  await expect(page.getByText("Ask your own documents.")).toBeVisible();
+
+  await chooseModels(page, SMALL_GENERATOR.id, "any");
+  // The embedder came from the folder, so its checkpoint is not here to be converted for the GPU.
+  await page.getByRole("button", { name: "Download 92 MB" }).click();
+  const gpu = await scoresOn(page, "GPU");
+  expect(wasm.scores.length).toBeGreaterThanOrEqual(2);
+  expect(gpu.scores).toEqual(wasm.scores.map((score) => expect.closeTo(score, 0)));
+  const dot = (a, b) => a.reduce((total, x, i) => total + x * b[i], 0);
+  expect(dot(gpu.codes, wasm.codes) / Math.hypot(...gpu.codes) / Math.hypot(...wasm.codes)).toBeGreaterThan(0.98);
+  expect(gpu.codes).not.toEqual(wasm.codes);
+
+  await ask(page, "Which pier does the ferry leave from?");
+  const worker = page.workers().find((each) => each.url().includes("onnx-webgpu"));
+  await worker.evaluate(() => {
+    GPUBuffer.prototype.mapAsync = () => Promise.reject(new DOMException("Device lost", "AbortError"));
+  });
+  await expect(page.getByText(/MiniLM failed on the GPU.*Now using MiniLM on the CPU/)).toBeVisible();
+  await expect(answerOf(page, "gain")).toContainText("east");
+});

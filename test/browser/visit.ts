@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { launch } from "../chromium.ts";
+import { staticHost } from "../static-host.ts";
+
+/** A static host, and a way to start Chromium on one profile. A request to any other origin fails the test. */
+export const test = base.extend({
+  folder: async ({}, use) => {
+    const folder = mkdtempSync(join(tmpdir(), "gainful-browser-"));
+    await use(folder);
+    rmSync(folder, { recursive: true, force: true });
+  },
+  host: async ({ folder }, use) => {
+    const host = await staticHost({ "/extra": join(folder, "extra") });
+    await use(host);
+    host.close();
+  },
+  visit: async ({ host, folder }, use) => {
+    const [contexts, requests, errors] = [[], [], []];
+    await use(async (args = [], url = host.app) => {
+      const context = await launch(join(folder, "profile"), args);
+      contexts.push(context);
+      context.on("request", (request) => requests.push(request.url()));
+      context.on("weberror", (error) => errors.push(error.error().message));
+      const [page] = context.pages();
+      await page.goto(url);
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    // Requests from nested workers are seen too, or this check would mean little.
+    expect(requests).toContainEqual(expect.stringContaining("model.safetensors"));
+    expect(requests.filter((url) => new URL(url).origin !== host.origin)).toEqual([]);
+    expect(errors).toEqual([]);
+  },
+});
+
+export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
+export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+/** Every record of a table, with typed arrays as plain lists. */
+export function storedRecords(page, table) {
+  return page.evaluate(async (name) => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open("gainful/default"));
+    const records = await result(database.transaction(name).objectStore(name).getAll());
+    database.close();
+    return JSON.parse(JSON.stringify(records, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value)));
+  }, table);
+}

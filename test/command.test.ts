@@ -1,0 +1,97 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { hubPath, SMALL_GENERATOR } from "../src/models/catalogue.ts";
+import { MODEL_CACHE } from "../src/node/paths.ts";
+import { scratch } from "./fixtures.ts";
+
+const folder = scratch();
+const QUESTION = "What does fault code E-417 mean?";
+
+function gainful(command, ...args) {
+  const common = ["--store", join(folder, "store"), "--generator", SMALL_GENERATOR.id];
+  const { status, stdout, stderr } = spawnSync("node", ["dist/node/gainful.js", command, ...common, ...args], { encoding: "utf8" });
+  const rows = args.includes("--json") ? stdout.split("\n").filter(Boolean).map(JSON.parse) : [];
+  return { status, stdout, stderr, rows };
+}
+
+function file(name, ...lines) {
+  writeFileSync(join(folder, name), lines.map((line) => (line.trim ? line : JSON.stringify(line))).join("\n"));
+  return join(folder, name);
+}
+
+test("add keeps the good files, names each bad one, and exits 1", () => {
+  const corpus = file("corpus.jsonl", { _id: "tea", title: "Tea", text: "Tea is served at four.\u001b[2J" }, { _id: "bell", text: "The bell rings at six." });
+  const { status, rows, stderr } = gainful("add", "public/sample", file("bad.pdf", "junk"), "absent.md", corpus, "--json");
+  expect(status).toBe(1);
+  expect(rows.filter((row) => row.error).map((row) => row.file)).toEqual(["bad.pdf", "absent.md"]);
+  expect(rows.at(-1)).toEqual({ file: "corpus.jsonl", status: "added", passages: 2 });
+  expect(stderr).toContain("bad.pdf: ");
+  expect(gainful("list", "--json").rows).toHaveLength(6);
+  expect(gainful("list", "--collection", "other", "--json").rows).toEqual([]);
+});
+
+test("search keeps a corpus's ids, and sends no escape codes to a terminal", () => {
+  const [row] = gainful("search", "--questions", file("list.txt", "When can I get a hot drink?"), "--top", "3", "--json").rows;
+  expect(row._id).toBe("1");
+  expect(row.passages).toHaveLength(3);
+  expect(row.passages).toContainEqual(expect.objectContaining({ id: "tea", document: "corpus.jsonl", score: expect.any(Number) }));
+  expect(gainful("search", "tea").stdout).toContain("at four.\uFFFD[2J");
+});
+
+test.each(["retrieval", "relevance", "gain"])("ask --select %s cites what it was given", (select) => {
+  const [row] = gainful("ask", "What is the home port of the Marigold?", "--select", select, "--json").rows;
+  expect(row).toMatchObject({ source: "documents", answer: expect.stringContaining("Scrabster") });
+  const [{ passage, quote }] = row.sentences[0].citations;
+  expect(row.passages.find(({ id }) => id === passage).text).toContain(quote);
+});
+
+test("when the documents are silent, no answer is shown as theirs", () => {
+  const ask = (...args) => gainful("ask", "Who painted the Mona Lisa?", ...args, "--json").rows[0];
+  expect(ask()).toMatchObject({ source: "memory", passages: [], memory: expect.any(String) });
+  expect(ask("--select", "relevance")).toMatchObject({ source: "none", answer: "" });
+  expect(ask("--select", "relevance", "--no-decline").passages).toHaveLength(1);
+  expect(ask("--select", "none")).toMatchObject({ source: "memory", passages: [] });
+});
+
+test("--fixed puts a question to its candidates alone", () => {
+  const questions = file("fixed.jsonl", { _id: "q", question: "When is tea served?", candidates: ["bell"] });
+  const [row] = gainful("ask", "--questions", questions, "--fixed", "--no-decline", "--select", "relevance", "--json").rows;
+  expect(row).toMatchObject({ _id: "q", passages: [{ id: "bell" }] });
+});
+
+test("gain measures the answering passage highest, with a generator from a folder", () => {
+  const generator = join(MODEL_CACHE, hubPath(SMALL_GENERATOR, ""));
+  const [row] = gainful("gain", QUESTION, "--answer", "coolant is low", "--top", "4", "--generator", generator, "--json").rows;
+  expect(row.passages).toHaveLength(4);
+  const [best, next] = row.passages;
+  expect(best.document).toBe("sample/equipment.md");
+  expect(best.gain).toBeCloseTo(-Math.log(1 + best.perplexity));
+  expect(best.gain - next.gain).toBeGreaterThan(1);
+  expect(best.tokens.length).toBeGreaterThan(row.tokensWithout.length);
+});
+
+test("eval gives a row for each method", () => {
+  const questions = file("known.csv", "question,answer", "What is the home port of the Marigold?,Scrabster");
+  const { rows } = gainful("eval", "--questions", questions, "--select", "none,gain", "--json");
+  expect(rows).toMatchObject([{ select: "none", containment: 0 }, { select: "gain", containment: 100, margin: { over: "none" } }]);
+});
+
+test("a removed document is found no more", () => {
+  expect(gainful("remove", "sample/equipment.md", "absent.md")).toMatchObject({ status: 1, stdout: expect.stringContaining("removed") });
+  expect(gainful("search", QUESTION, "--json").stdout).not.toContain("E-417");
+});
+
+test.each([["ask"], ["ask", " "], ["ask", "Why?", "--select", "best"], ["search", "x", "--top", "0"], ["list", "--collection", "../up"], ["gain", "Why?"]])(
+  "wrong usage exits 2: %s %s %s",
+  (...args) => expect(gainful(...args)).toMatchObject({ status: 2, stdout: "" }),
+);
+
+test("the library example in the docs runs", () => {
+  const example = /```js\n(.*?)```/s.exec(readFileSync("docs/library.md", "utf8"))[1];
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(resolve("."), join(folder, "node_modules/gainful"));
+  const { stdout, stderr } = spawnSync("node", [file("example.mjs", example)], { cwd: folder, encoding: "utf8" });
+  expect(stdout, stderr).toMatch(/4471.* documents/);
+});
