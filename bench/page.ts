@@ -46,6 +46,8 @@ export async function peakMegabytes(page: Page): Promise<number> {
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const peaks = processInfo
     .filter(({ type }) => type === "renderer")
-    .map(async ({ id }) => Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${id}/status`, "utf8").catch(() => ""))?.[1]));
+    .map(async ({ id }) =>
+      Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${id}/status`, "utf8").catch(() => ""))?.[1]),
+    );
   return (Math.max(...(await Promise.all(peaks))) * 1024) / 1e6;
 }

@@ -7,6 +7,11 @@ import { type OpenOptions, open } from "../src/node/open.ts";
 /** Indexes, checkpoints and browser profiles that benchmarks keep between runs. */
 export const WORK = ".cache";
 
+export function dataFolder(argument: string | undefined): string {
+  if (!argument) throw new Error("Give the folder that holds the question sets.");
+  return argument;
+}
+
 export async function readSet(data: string, set: string, split: "train" | "dev") {
   const path = join(data, set, `${split}.jsonl`);
   return parseKnownQuestions(path, await readFile(path));

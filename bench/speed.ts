@@ -14,7 +14,7 @@ import { chooseModels, launch } from "../test/chromium.ts";
 import { staticHost } from "../test/static-host.ts";
 import { peakMegabytes, timeAdding, timeQuestion } from "./page.ts";
 import { peerEmbedding, setUpPeer } from "./peer/run.ts";
-import { readSet, WORK } from "./sets.ts";
+import { dataFolder, readSet, WORK } from "./sets.ts";
 
 /** Both sides embed this many of the same passages. */
 const COMPARED = 400;
@@ -24,12 +24,15 @@ const { values, positionals } = parseArgs({
   options: { json: { type: "boolean" }, passages: { type: "string", default: "10000" } },
   allowPositionals: true,
 });
-const [data] = positionals;
-if (!data) throw new Error("Give the folder that holds the question sets.");
+const data = dataFolder(positionals[0]);
 
 function show(name: string, figures: Record<string, number>): void {
   const rounded = Object.entries(figures).map(([key, value]) => [key, Number(value.toPrecision(3))]);
-  console.log(values.json ? JSON.stringify({ name, ...Object.fromEntries(rounded) }) : `${name}: ${rounded.map((pair) => pair.join(" ")).join(", ")}`);
+  console.log(
+    values.json
+      ? JSON.stringify({ name, ...Object.fromEntries(rounded) })
+      : `${name}: ${rounded.map((pair) => pair.join(" ")).join(", ")}`,
+  );
 }
 
 function spread(times: number[]) {
@@ -37,7 +40,10 @@ function spread(times: number[]) {
   return { median: at(sorted, sorted.length >> 1), slowest: at(sorted, -1) };
 }
 
-const lines = (await readFile(join(data, "hotpotqa/corpus.jsonl"), "utf8")).trim().split("\n").slice(0, Number(values.passages));
+const lines = (await readFile(join(data, "hotpotqa/corpus.jsonl"), "utf8"))
+  .trim()
+  .split("\n")
+  .slice(0, Number(values.passages));
 for (const model of [EMBEDDER, RERANKER, GENERATOR]) {
   await obtainModel(diskFiles(MODEL_CACHE), HUB, model, { report: showModelProgress });
 }
@@ -57,7 +63,10 @@ try {
   const compared = lines.slice(0, COMPARED);
   const ours = await timeAdding(page, "first.jsonl", compared);
   const texts = compared.map((line) => titled(JSON.parse(line)));
-  for (const [name, threads] of [["embed", undefined], ["embed-tuned-threads", availableParallelism()]] as const) {
+  for (const [name, threads] of [
+    ["embed", undefined],
+    ["embed-tuned-threads", availableParallelism()],
+  ] as const) {
     const rates: number[] = [];
     for (const batch of [1, 4]) rates.push(await peerEmbedding(context, host.origin, texts, { batch, threads }));
     const peer = Math.max(...rates);

@@ -6,7 +6,8 @@ import { checkedReply } from "../src/engine/answer.ts";
 import { passage } from "./fixtures.ts";
 
 const boat = passage("The Marigold was built in 1987. Her home port is Scrabster.", "boat", "Boats");
-const reply = (answer, evidence = [wholePassage(boat)]) => checkedReply("When was the supply boat built?", answer, evidence);
+const reply = (answer, evidence = [wholePassage(boat)]) =>
+  checkedReply("When was the supply boat built?", answer, evidence);
 
 test("an answer in the evidence's words cites the sentence that has them", () => {
   expect(reply("1987")).toMatchObject({
@@ -30,7 +31,9 @@ test("the pseudo-passage is never cited or listed as a source", () => {
 });
 
 const excerpts = fc.array(
-  fc.tuple(fc.nat(50), fc.integer({ min: 1, max: 30 })).map(([start, size]) => ({ passage: boat, start, end: start + size })),
+  fc
+    .tuple(fc.nat(50), fc.integer({ min: 1, max: 30 }))
+    .map(([start, size]) => ({ passage: boat, start, end: start + size })),
   { minLength: 1 },
 );
 
@@ -39,7 +42,8 @@ test("every quote stands in the passage that it cites", () => {
     fc.property(excerpts, (evidence) => {
       const { sentences, passages } = reply("Marigold. Scrabster. Built in 1987.", evidence);
       expect(passages).toHaveLength(1);
-      for (const { quote } of sentences.flatMap(({ citations }) => citations)) expect(passages[0].text).toContain(quote);
+      for (const { quote } of sentences.flatMap(({ citations }) => citations))
+        expect(passages[0].text).toContain(quote);
     }),
   );
 });

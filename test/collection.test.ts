@@ -14,8 +14,13 @@ async function reopen(folder) {
 
 const put = async (collection, name, text, origin) =>
   collection.put(name, await readDocument(name, new Blob([text]), {}), origin);
-const found = (collection, term) => collection.index().search([term], 5).map(({ passage }) => passage.document);
-const rows = (count) => Array.from({ length: count }, (_, i) => JSON.stringify({ _id: i, text: `row ${i}` })).join("\n");
+const found = (collection, term) =>
+  collection
+    .index()
+    .search([term], 5)
+    .map(({ passage }) => passage.document);
+const rows = (count) =>
+  Array.from({ length: count }, (_, i) => JSON.stringify({ _id: i, text: `row ${i}` })).join("\n");
 const storedFiles = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -37,7 +42,9 @@ test("embedding resumes where it stopped, and is redone only for another embedde
   const [folder, embedder, stopping] = [scratch(), countingEmbedder(), new AbortController()];
   const first = await reopen(folder);
   await put(first, "corpus.jsonl", rows(150));
-  await expect(first.embed(embedder, { signal: stopping.signal, report: () => stopping.abort() })).rejects.toThrow("Stopped");
+  await expect(first.embed(embedder, { signal: stopping.signal, report: () => stopping.abort() })).rejects.toThrow(
+    "Stopped",
+  );
   expect((await reopen(folder)).list()).toEqual([{ name: "corpus.jsonl", passages: 150, embedded: 64 }]);
   await (await reopen(folder)).embed(embedder);
   await (await reopen(folder)).embed(embedder);
@@ -64,8 +71,10 @@ test("stored values are found by scope and content, and only the missing are com
   const folder = scratch();
   const computed = [];
   const lookUp = async (scope, ...contents) =>
-    (await reopen(folder)).memo.values([scope], contents.map((content) => ({ content, documents: [] })), async (missing) =>
-      missing.map(({ content }) => computed.push(scope + content)),
+    (await reopen(folder)).memo.values(
+      [scope],
+      contents.map((content) => ({ content, documents: [] })),
+      async (missing) => missing.map(({ content }) => computed.push(scope + content)),
     );
   await lookUp("a", "x", "y");
   expect(await lookUp("a", "z", "y", "x")).toEqual([3, 2, 1]);
@@ -85,8 +94,12 @@ test("a file from the same place replaces its old version, and a namesake never 
 test("without a known place, a namesake is kept beside the old one", async () => {
   const collection = await reopen(scratch());
   await put(collection, "lease.txt", "Terms.\n\nMore terms.\n\nTenant: ant");
-  expect(await put(collection, "lease.txt", "Terms.\n\nMore terms.\n\nTenant: ant")).toMatchObject({ status: "unchanged" });
-  expect(await put(collection, "lease.txt", "Terms.\n\nMore terms.\n\nTenant: bee")).toMatchObject({ name: "lease (2).txt" });
+  expect(await put(collection, "lease.txt", "Terms.\n\nMore terms.\n\nTenant: ant")).toMatchObject({
+    status: "unchanged",
+  });
+  expect(await put(collection, "lease.txt", "Terms.\n\nMore terms.\n\nTenant: bee")).toMatchObject({
+    name: "lease (2).txt",
+  });
   expect(found(collection, "ant")).toEqual(["lease.txt"]);
 });
 

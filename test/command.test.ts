@@ -11,7 +11,9 @@ const QUESTION = "What does fault code E-417 mean?";
 
 function gainful(command, ...args) {
   const common = ["--store", join(folder, "store"), "--generator", SMALL_GENERATOR.id];
-  const { status, stdout, stderr } = spawnSync("node", ["dist/node/gainful.js", command, ...common, ...args], { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync("node", ["dist/node/gainful.js", command, ...common, ...args], {
+    encoding: "utf8",
+  });
   const rows = args.includes("--json") ? stdout.split("\n").filter(Boolean).map(JSON.parse) : [];
   return { status, stdout, stderr, rows };
 }
@@ -22,8 +24,19 @@ function file(name, ...lines) {
 }
 
 test("add keeps the good files, names each bad one, and exits 1", () => {
-  const corpus = file("corpus.jsonl", { _id: "tea", title: "Tea", text: "Tea is served at four.\u001b[2J" }, { _id: "bell", text: "The bell rings at six." });
-  const { status, rows, stderr } = gainful("add", "public/sample", file("bad.pdf", "junk"), "absent.md", corpus, "--json");
+  const corpus = file(
+    "corpus.jsonl",
+    { _id: "tea", title: "Tea", text: "Tea is served at four.\u001b[2J" },
+    { _id: "bell", text: "The bell rings at six." },
+  );
+  const { status, rows, stderr } = gainful(
+    "add",
+    "public/sample",
+    file("bad.pdf", "junk"),
+    "absent.md",
+    corpus,
+    "--json",
+  );
   expect(status).toBe(1);
   expect(rows.filter((row) => row.error).map((row) => row.file)).toEqual(["bad.pdf", "absent.md"]);
   expect(rows.at(-1)).toEqual({ file: "corpus.jsonl", status: "added", passages: 2 });
@@ -33,10 +46,19 @@ test("add keeps the good files, names each bad one, and exits 1", () => {
 });
 
 test("search keeps a corpus's ids, and sends no escape codes to a terminal", () => {
-  const [row] = gainful("search", "--questions", file("list.txt", "When can I get a hot drink?"), "--top", "3", "--json").rows;
+  const [row] = gainful(
+    "search",
+    "--questions",
+    file("list.txt", "When can I get a hot drink?"),
+    "--top",
+    "3",
+    "--json",
+  ).rows;
   expect(row._id).toBe("1");
   expect(row.passages).toHaveLength(3);
-  expect(row.passages).toContainEqual(expect.objectContaining({ id: "tea", document: "corpus.jsonl", score: expect.any(Number) }));
+  expect(row.passages).toContainEqual(
+    expect.objectContaining({ id: "tea", document: "corpus.jsonl", score: expect.any(Number) }),
+  );
   expect(gainful("search", "tea").stdout).toContain("at four.\uFFFD[2J");
 });
 
@@ -57,13 +79,32 @@ test("when the documents are silent, no answer is shown as theirs", () => {
 
 test("--fixed puts a question to its candidates alone", () => {
   const questions = file("fixed.jsonl", { _id: "q", question: "When is tea served?", candidates: ["bell"] });
-  const [row] = gainful("ask", "--questions", questions, "--fixed", "--no-decline", "--select", "relevance", "--json").rows;
+  const [row] = gainful(
+    "ask",
+    "--questions",
+    questions,
+    "--fixed",
+    "--no-decline",
+    "--select",
+    "relevance",
+    "--json",
+  ).rows;
   expect(row).toMatchObject({ _id: "q", passages: [{ id: "bell" }] });
 });
 
 test("gain measures the answering passage highest, with a generator from a folder", () => {
   const generator = join(MODEL_CACHE, hubPath(SMALL_GENERATOR, ""));
-  const [row] = gainful("gain", QUESTION, "--answer", "coolant is low", "--top", "4", "--generator", generator, "--json").rows;
+  const [row] = gainful(
+    "gain",
+    QUESTION,
+    "--answer",
+    "coolant is low",
+    "--top",
+    "4",
+    "--generator",
+    generator,
+    "--json",
+  ).rows;
   expect(row.passages).toHaveLength(4);
   const [best, next] = row.passages;
   expect(best.document).toBe("sample/equipment.md");
@@ -75,18 +116,28 @@ test("gain measures the answering passage highest, with a generator from a folde
 test("eval gives a row for each method", () => {
   const questions = file("known.csv", "question,answer", "What is the home port of the Marigold?,Scrabster");
   const { rows } = gainful("eval", "--questions", questions, "--select", "none,gain", "--json");
-  expect(rows).toMatchObject([{ select: "none", containment: 0 }, { select: "gain", containment: 100, margin: { over: "none" } }]);
+  expect(rows).toMatchObject([
+    { select: "none", containment: 0 },
+    { select: "gain", containment: 100, margin: { over: "none" } },
+  ]);
 });
 
 test("a removed document is found no more", () => {
-  expect(gainful("remove", "sample/equipment.md", "absent.md")).toMatchObject({ status: 1, stdout: expect.stringContaining("removed") });
+  expect(gainful("remove", "sample/equipment.md", "absent.md")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("removed"),
+  });
   expect(gainful("search", QUESTION, "--json").stdout).not.toContain("E-417");
 });
 
-test.each([["ask"], ["ask", " "], ["ask", "Why?", "--select", "best"], ["search", "x", "--top", "0"], ["list", "--collection", "../up"], ["gain", "Why?"]])(
-  "wrong usage exits 2: %s %s %s",
-  (...args) => expect(gainful(...args)).toMatchObject({ status: 2, stdout: "" }),
-);
+test.each([
+  ["ask"],
+  ["ask", " "],
+  ["ask", "Why?", "--select", "best"],
+  ["search", "x", "--top", "0"],
+  ["list", "--collection", "../up"],
+  ["gain", "Why?"],
+])("wrong usage exits 2: %s %s %s", (...args) => expect(gainful(...args)).toMatchObject({ status: 2, stdout: "" }));
 
 test("the library example in the docs runs", () => {
   const example = /```js\n(.*?)```/s.exec(readFileSync("docs/library.md", "utf8"))[1];

@@ -258,17 +258,23 @@ describe("PDF", { timeout: 20_000 }, () => {
     ]);
   });
 
-  test("drops page numbers and repeats of a header, but not totals or column names", async () => {
+  test("drops page numbers and repeats of a header, but not invoice numbers, totals or column names", async () => {
     const totals = [40, 17, 93];
     const pages = totals.map((total, i) => [
       { text: "Harbour Board", top: 40 },
+      { text: `Invoice ${1041 + i}`, top: 64 },
       ...column(["Ship and berth", `Ferry at berth ${total}`], 90),
       { text: `Total ${total}`, top: 720 },
       { text: `Page ${i + 11} of 30`, top: 760 },
     ]);
     expect((await readDrawn(pages)).text.split(/\n+/)).toEqual([
       "Harbour Board",
-      ...totals.flatMap((total) => ["Ship and berth", `Ferry at berth ${total}`, `Total ${total}`]),
+      ...totals.flatMap((total, i) => [
+        `Invoice ${1041 + i}`,
+        "Ship and berth",
+        `Ferry at berth ${total}`,
+        `Total ${total}`,
+      ]),
     ]);
   });
 

@@ -38,7 +38,10 @@ test.each([
   expect((await obtain(files, address)).equals(content)).toBe(true);
   await obtain(files, address);
   const path = "/org/model/resolve/abc/model.safetensors";
-  expect(requests).toEqual([[path, undefined], [path, "bytes=50000-"]]);
+  expect(requests).toEqual([
+    [path, undefined],
+    [path, "bytes=50000-"],
+  ]);
 });
 
 test.each([

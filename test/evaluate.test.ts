@@ -41,7 +41,10 @@ test.each([
 });
 
 test("a plain list is numbered, and one column keeps its commas", () => {
-  const expected = [{ _id: "1", question: "Who, then?" }, { _id: "2", question: "Why?" }];
+  const expected = [
+    { _id: "1", question: "Who, then?" },
+    { _id: "2", question: "Why?" },
+  ];
   expect(parseQuestions("q.txt", bytes("Who, then?\n\nWhy?\n"))).toEqual(expected);
   expect(parseQuestions("q.csv", bytes("question\nWho, then?\nWhy?\n"))).toEqual(expected);
 });

@@ -27,7 +27,12 @@ test("shifting either set of logits changes nothing", () => {
   fc.assert(
     fc.property(row, row, fc.integer({ min: -200, max: 200 }), (seen, blind, shift) => {
       const measure = (a, b) => Math.log(contrastivePerplexity([a], [b], [2], 0.5));
-      expect(measure(seen.map((x) => x + shift), blind.map((x) => x - shift))).toBeCloseTo(measure(seen, blind), 2);
+      expect(
+        measure(
+          seen.map((x) => x + shift),
+          blind.map((x) => x - shift),
+        ),
+      ).toBeCloseTo(measure(seen, blind), 2);
     }),
   );
 });
@@ -55,12 +60,16 @@ test("a second hop follows a name into an untitled passage that retrieval missed
   const proposals = proposeEvidence(new Coverage("Where is the firm that did the roof repair?", index), [passages[0]]);
   const bridges = proposals.filter(({ kind }) => kind === "bridge");
   expect(bridges.map(({ evidence }) => evidence.map((excerpt) => evidenceText([excerpt])))).toContainEqual([
-    "The repair was done by Norrell Slate.", "Norrell Slate has its yard in Bangor.",
+    "The repair was done by Norrell Slate.",
+    "Norrell Slate has its yard in Bangor.",
   ]);
 });
 
 test("a pseudo-passage drops its unfinished sentence, and is nothing when the model does not know", () => {
-  expect(pseudoPassage("Paris is in France. It lies on the")).toMatchObject({ text: "Paris is in France.", document: "" });
+  expect(pseudoPassage("Paris is in France. It lies on the")).toMatchObject({
+    text: "Paris is in France.",
+    document: "",
+  });
   expect(pseudoPassage("I do not know.")).toBeUndefined();
 });
 
@@ -70,7 +79,11 @@ test("measured gains shape the target only when the best of them led to a right 
   const gains = { "Oslo is cold": -1 - Math.log(3), "It is Oslo": -1 };
   expect(targetFor(example, { answered: false, gains })).toEqual([0.5, 0.5, 0]);
   expect(targetFor(example, { answered: true, gains })).toEqual([expect.closeTo(0.325), expect.closeTo(0.675), 0]);
-  expect([["Oslo"], ["Lima"], ["no"]].map((answers) => isTeachable({ answers, evidence }))).toEqual([true, false, false]);
+  expect([["Oslo"], ["Lima"], ["no"]].map((answers) => isTeachable({ answers, evidence }))).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test("in drawn groups, every candidate has the same expected weight", () => {

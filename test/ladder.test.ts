@@ -16,7 +16,11 @@ test("a failed self-test steps down, says so, and asks before the next download"
   const load = vi.fn(async () => "small");
   const { ladder, reaches } = climb(rung("Big", failing("back-end")), rung("Small", load, 700));
   const loaded = ladder.get();
-  await reaches({ phase: "consent", bytes: 700, notices: [expect.stringMatching(/Big failed.*back-end trouble.*Small/)] });
+  await reaches({
+    phase: "consent",
+    bytes: 700,
+    notices: [expect.stringMatching(/Big failed.*back-end trouble.*Small/)],
+  });
   expect(load).not.toHaveBeenCalled();
   ladder.proceed();
   expect(await loaded).toBe("small");
@@ -34,7 +38,10 @@ test("jobs outlive a lost device, which costs one step however many were running
 
 test("a failed download waits to be tried again on the same rung", async () => {
   const load = vi.fn().mockImplementationOnce(failing("download")).mockResolvedValue("big");
-  const { ladder, reaches } = climb(rung("Big", load), rung("Small", async () => "small"));
+  const { ladder, reaches } = climb(
+    rung("Big", load),
+    rung("Small", async () => "small"),
+  );
   const loaded = ladder.get();
   await reaches({ phase: "failed", error: "download trouble." });
   ladder.proceed();
@@ -42,7 +49,10 @@ test("a failed download waits to be tried again on the same rung", async () => {
 });
 
 test("a download that fails twice steps down", async () => {
-  const { ladder, reaches } = climb(rung("Big", failing("download")), rung("Small", async () => "small"));
+  const { ladder, reaches } = climb(
+    rung("Big", failing("download")),
+    rung("Small", async () => "small"),
+  );
   const loaded = ladder.get();
   await reaches({ phase: "failed" });
   ladder.proceed();
@@ -50,7 +60,15 @@ test("a download that fails twice steps down", async () => {
 });
 
 test("a pool keeps the order of its texts", async () => {
-  const worker = (delay) => (_, [{ ids }]) => new Promise((resolve) => setTimeout(resolve, delay, [ids.length]));
+  const worker =
+    (delay) =>
+    (_, [{ ids }]) =>
+      new Promise((resolve) => setTimeout(resolve, delay, [ids.length]));
   const lengths = [3, 9, 1, 7, 7, 2, 8];
-  expect(await pooled([worker(1), worker(8)])([], lengths.map((n) => ({ ids: Array(n) })))).toEqual(lengths);
+  expect(
+    await pooled([worker(1), worker(8)])(
+      [],
+      lengths.map((n) => ({ ids: Array(n) })),
+    ),
+  ).toEqual(lengths);
 });

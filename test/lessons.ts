@@ -2,7 +2,11 @@ import { labelExample, targetFor } from "../src/train/label.ts";
 
 /** One small question, labelled by a real generator. */
 export async function labelledLesson(generator) {
-  const texts = ["The ferry is blue and leaves from the east pier.", "The ferry leaves at noon.", "Bread is baked daily."];
+  const texts = [
+    "The ferry is blue and leaves from the east pier.",
+    "The ferry leaves at noon.",
+    "Bread is baked daily.",
+  ];
   const evidence = texts.map((text, i) => ({ key: String(i), text, features: [i / 2, 1] }));
   const example = { id: "ferry", question: "When does the ferry leave?", answers: ["noon"], evidence };
   const labels = await labelExample(generator, example, 0.5);

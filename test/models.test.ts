@@ -72,7 +72,11 @@ describe("the generator", () => {
   test("streams, and stops when told to", async () => {
     const [generator, stopping, seen] = [await int8(), new AbortController(), []];
     const report = (text) => seen.push(text) === 3 && stopping.abort();
-    const writing = generator.generate(generator.tokenize("1, 2, 3, 4,"), { maxTokens: 50 }, { signal: stopping.signal, report });
+    const writing = generator.generate(
+      generator.tokenize("1, 2, 3, 4,"),
+      { maxTokens: 50 },
+      { signal: stopping.signal, report },
+    );
     await expect(writing).rejects.toMatchObject({ code: "aborted" });
     expect(seen).toEqual(["", "5", "5,"]);
   });
@@ -85,7 +89,9 @@ describe("the generator", () => {
 
   test("cuts overlong evidence to what fits", async () => {
     const generator = await int8();
-    const { prompt, evidence } = fitContext(generator, "short", "Who?", [wholePassage(passage(texts.join(" ").repeat(50)))]);
+    const { prompt, evidence } = fitContext(generator, "short", "Who?", [
+      wholePassage(passage(texts.join(" ").repeat(50))),
+    ]);
     expect(prompt.length).toBeLessThanOrEqual(generator.contextTokens - 20);
     expect(evidence[0].end).toBeGreaterThan(5000);
   });
@@ -93,8 +99,16 @@ describe("the generator", () => {
   test("passes the consistency self-test, and fails either kind with scrambled logits", async () => {
     const generator = await int8();
     await testGenerator(generator);
-    const broken = (change) => ({ ...generator, logits: async (...call) => (await generator.logits(...call)).map(change) });
-    await expect(testGenerator(broken((row) => row.reverse()), SMALL_GENERATOR.known)).rejects.toThrow("off by");
+    const broken = (change) => ({
+      ...generator,
+      logits: async (...call) => (await generator.logits(...call)).map(change),
+    });
+    await expect(
+      testGenerator(
+        broken((row) => row.reverse()),
+        SMALL_GENERATOR.known,
+      ),
+    ).rejects.toThrow("off by");
     await expect(testGenerator(broken((row) => row.fill(Number.NaN, 0, 1)))).rejects.toThrow("not finite");
     await expect(testGenerator({ ...generator, generate: vi.fn(async () => "!!!") })).rejects.toThrow("cannot count");
   });
@@ -118,7 +132,10 @@ describe("the encoders", () => {
       expect(vector.reduce((dot, x, j) => dot + x * packed[i][j], 0)).toBeGreaterThan(0.98);
     }
     const { question } = sample.questions[0];
-    const [rounded, exact] = [await selectors.cpu.relevance(question, texts), await selectors.gpu.relevance(question, texts)];
+    const [rounded, exact] = [
+      await selectors.cpu.relevance(question, texts),
+      await selectors.gpu.relevance(question, texts),
+    ];
     expect(rounded).toEqual(exact.map((score) => expect.closeTo(score, 0)));
   });
 

@@ -41,7 +41,10 @@ test("BM25 over segments equals plain BM25 over all passages", () => {
 test("a search returns the highest scores, in order", () => {
   fc.assert(
     fc.property(documents, word, fc.integer({ min: 1, max: 5 }), (all, query, top) => {
-      const expected = plainBm25(all.flat(), terms(query)).filter(Boolean).sort((a, b) => b - a).slice(0, top);
+      const expected = plainBm25(all.flat(), terms(query))
+        .filter(Boolean)
+        .sort((a, b) => b - a)
+        .slice(0, top);
       const hits = new SearchIndex(all.map((texts) => segment(texts))).search(terms(query), top);
       expect(hits.map(({ score }) => score)).toEqual(expected.map((score) => expect.closeTo(score, 4)));
     }),

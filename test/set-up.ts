@@ -9,7 +9,9 @@ import { findChromium } from "./chromium.ts";
 
 if (!findChromium()) {
   const debianAsRoot = process.getuid?.() === 0 && process.platform === "linux";
-  const install = debianAsRoot ? "apt-get update -qq && apt-get install -y -qq chromium" : "npx playwright install chromium";
+  const install = debianAsRoot
+    ? "apt-get update -qq && apt-get install -y -qq chromium"
+    : "npx playwright install chromium";
   console.log(`Chromium was not found (set CHROMIUM to its path). Running: ${install}`);
   execSync(install, { stdio: "inherit" });
 }

@@ -47,7 +47,9 @@ test("a run that is stopped and resumed ends with the same weights", async () =>
     resume = structuredClone(checkpoint);
     stopping.abort();
   };
-  await expect(distil(student, trunk, [lesson], options, { signal: stopping.signal, report })).rejects.toThrow("Stopped");
+  await expect(distil(student, trunk, [lesson], options, { signal: stopping.signal, report })).rejects.toThrow(
+    "Stopped",
+  );
   expect(resume.step).toBe(1);
   const bytes = async (run) => Buffer.from(await writeSafetensors(await run).arrayBuffer());
   const resumed = await bytes(distil(student, trunk, [lesson], { ...options, resume }));

@@ -12,7 +12,13 @@ const FOLDERS = { "/peer": join(WORK, "peer"), "/peer-models": join(WORK, "peer-
 /** Builds the peer's page and fetches its model. Returns the folders to serve. */
 export async function setUpPeer(): Promise<Record<string, string>> {
   const outDir = resolve(FOLDERS["/peer"]);
-  await build({ configFile: false, logLevel: "error", root: "bench/peer", base: "./", build: { outDir, emptyOutDir: true } });
+  await build({
+    configFile: false,
+    logLevel: "error",
+    root: "bench/peer",
+    base: "./",
+    build: { outDir, emptyOutDir: true },
+  });
   for (const name of PEER_MODEL.files) {
     const path = join(FOLDERS["/peer-models"], hubPath(PEER_MODEL, name));
     if (existsSync(path)) continue;

@@ -18,7 +18,7 @@ import { type Checkpoint, distil, type Lesson } from "../../src/train/distil.ts"
 import { toExample } from "../../src/train/examples.ts";
 import { isTeachable, type Labels, labelExample, targetFor } from "../../src/train/label.ts";
 import { openTrainer } from "../../src/train/trainer.ts";
-import { openSet, WORK } from "../sets.ts";
+import { dataFolder, openSet, WORK } from "../sets.ts";
 
 /** The train questions of each set that are learned from, and how often. Later rows are held out. */
 const SETS = {
@@ -29,8 +29,7 @@ const SETS = {
 };
 
 const { values, positionals } = parseArgs({ options: { label: { type: "boolean" } }, allowPositionals: true });
-const [data] = positionals;
-if (!data) throw new Error("Give the folder that holds the question sets.");
+const data = dataFolder(positionals[0]);
 const models = nodeModels({ threads: 1 });
 
 async function lessonsFrom(folder: string, set: string, questions: number): Promise<Lesson[]> {

@@ -29,8 +29,9 @@ export function softmax(values: readonly number[]): number[] {
 /** Writes `values` as signed bytes that span -127..127, and returns what one step is worth. */
 export function quantise(values: Float32Array, codes: Int8Array): number {
   let largest = 0;
-  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]!));
+  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]!) > largest) largest = Math.abs(values[i]!);
   const step = largest / 127 || 1;
-  for (let i = 0; i < values.length; i++) codes[i] = Math.round(values[i]! / step);
+  // Rounds by truncating a positive number, which is several times faster than Math.round.
+  for (let i = 0; i < values.length; i++) codes[i] = ((values[i]! / step + 128.5) | 0) - 128;
   return step;
 }

@@ -8,6 +8,8 @@ const RIM = 0.06;
 const MOST_LINES = 4;
 const FEWEST_REPEATS = 3;
 const LONGEST_LINE = 200;
+/** In words. */
+const LONGEST_LABEL = 4;
 const PAGE_NUMBER = /^[\s\p{Pd}]*(?:page )?(?:\d+|[ivx]+)(?: ?(?:of|\/) ?\d+)?[\s\p{Pd}]*$/iu;
 
 /**
@@ -16,7 +18,9 @@ const PAGE_NUMBER = /^[\s\p{Pd}]*(?:page )?(?:\d+|[ivx]+)(?: ?(?:of|\/) ?\d+)?[\
  */
 function signatures({ text, depth }: Line, page: number): string[] {
   if (text.length > LONGEST_LINE) return [];
-  const stepped = Array.from(text.matchAll(/\d+/g), ({ 0: digits, index }) => {
+  // A short label such as "Invoice 1042" may keep step with the page too, and is content.
+  const mayCountPages = PAGE_NUMBER.test(text) || /\bpage\b/i.test(text) || text.split(" ").length > LONGEST_LABEL;
+  const stepped = Array.from(mayCountPages ? text.matchAll(/\d+/g) : [], ({ 0: digits, index }) => {
     return `${text.slice(0, index)}{${Number(digits) - page}}${text.slice(index + digits.length)}`;
   });
   return [text, ...stepped].map((form) => `${Math.round(depth * 100)} ${form}`);

@@ -93,7 +93,10 @@ export class Collection {
       const twin = this.entries.find(({ record }) => record.id === id);
       if (twin) {
         if (earlier && earlier !== twin) await this.delete(earlier);
-        return { name: twin.record.name, status: twin === earlier || twin.record.name === name ? "unchanged" : "duplicate" };
+        return {
+          name: twin.record.name,
+          status: twin === earlier || twin.record.name === name ? "unchanged" : "duplicate",
+        };
       }
       const stored = earlier?.record.name ?? this.freeName(name);
       const record = { ...content, id, name: stored, origin, postings: indexText(content) };

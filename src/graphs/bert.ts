@@ -42,9 +42,8 @@ export async function buildBert(
   const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
   const prefix = bertPrefix(weights);
   const stored = async (name: string) => graph.weight(await weights.read(name));
-  const matrix = async (name: string, as = precision) => storeMatrix(graph, await weights.read(`${name}.weight`), as);
   const dense = async (x: string, name: string, as = precision) =>
-    (await matrix(name, as)).apply(x, await stored(`${name}.bias`));
+    (await storeMatrix(graph, await weights.read(`${name}.weight`), as)).apply(x, await stored(`${name}.bias`));
   const addAndNorm = async (x: string, residual: string, name: string) =>
     graph.op(
       "LayerNormalization",
@@ -83,8 +82,8 @@ export async function buildBert(
     const shares = graph.op("Softmax", [bias ? graph.op("Add", [scores, bias]) : scores]);
     const mixed = graph.reshape(graph.transpose(graph.op("MatMul", [shares, values]), 1, 0, 2), -1, width);
     x = await addAndNorm(await dense(mixed, `${name}.attention.output.dense`), x, `${name}.attention.output.LayerNorm`);
-    const wide = (await matrix(`${name}.intermediate.dense`)).apply(x);
-    const active = graph.op("BiasGelu", [wide, await stored(`${name}.intermediate.dense.bias`)]);
+    // The tanh form of GELU takes less than half the time on WASM, and errs far less than int8 does.
+    const active = graph.op(precision === "fp32" ? "Gelu" : "FastGelu", [await dense(x, `${name}.intermediate.dense`)]);
     x = await addAndNorm(await dense(active, `${name}.output.dense`), x, `${name}.output.LayerNorm`);
   }
   if (to === "mean") x = graph.op("MatMul", [graph.input("pool", "float", ["texts", "tokens"]), x]);

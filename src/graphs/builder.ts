@@ -16,12 +16,11 @@ export const { FLOAT, INT64 } = DataType;
 
 const MICROSOFT = "com.microsoft";
 const MICROSOFT_OPS = new Set([
-  "BiasGelu",
   "DynamicQuantizeMatMul",
+  "FastGelu",
   "MatMulIntegerToFloat",
   "QuickGelu",
   "RotaryEmbedding",
-  "SkipLayerNormalization",
 ]);
 
 type Values = Float32Array | Int8Array | Uint8Array | BigInt64Array;

@@ -29,8 +29,9 @@ const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
   F32: (bytes) => new Float32Array(bytes),
   F16: (bytes) => new Float32Array(new Uint16Array(bytes)).map(fromHalf),
   BF16: (bytes) => {
-    const words = new Uint32Array(new Uint16Array(bytes));
-    for (let i = 0; i < words.length; i++) words[i]! <<= 16;
+    const halves = new Uint16Array(bytes);
+    const words = new Int32Array(halves.length);
+    for (let i = 0; i < words.length; i++) words[i] = halves[i]! << 16;
     return new Float32Array(words.buffer);
   },
 };

@@ -14,7 +14,7 @@ import { hubPath, MODEL_FILES, type ModelFile, type ModelSpec, modelBytes, short
 import { type ModelSource, obtainFile, sha256Of } from "./download.ts";
 
 /** Raise when a graph builder changes what it writes. */
-const GRAPH_VERSION = 1;
+const GRAPH_VERSION = 2;
 export const GRAPH_FILE = "model.onnx";
 const READY_FILE = "ready";
 

@@ -29,12 +29,10 @@ export function drawGroup(target: number[], random: Random): Member[] {
   });
   const order = ranked(draws, ({ priority }) => Math.min(priority, Number.MAX_VALUE));
   const threshold = order.slice(GROUP_SIZE).find(({ priority }) => priority < Infinity)?.priority ?? 0;
-  return order
-    .slice(0, GROUP_SIZE)
-    .map(({ index, interest, priority }) => ({
-      index,
-      weight: priority < Infinity ? Math.max(1, threshold / interest) : 1,
-    }));
+  return order.slice(0, GROUP_SIZE).map(({ index, interest, priority }) => ({
+    index,
+    weight: priority < Infinity ? Math.max(1, threshold / interest) : 1,
+  }));
 }
 
 function filled(value: number, ...shape: number[]): Tensor {

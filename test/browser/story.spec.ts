@@ -103,7 +103,10 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   });
 
   await test.step("offline, good files are read, a bad one is named, and markup stays text", async () => {
-    const pdf = await makePdf(["# Visitors\nBoots must be washed on arrival.", "# Shed\nThe code for the tool shed is 4471."]);
+    const pdf = await makePdf([
+      "# Visitors\nBoots must be washed on arrival.",
+      "# Shed\nThe code for the tool shed is 4471.",
+    ]);
     await page.locator("input[type=file]").setInputFiles([
       { name: "broken.pdf", mimeType: "application/pdf", buffer: Buffer.from("junk") },
       { name: "visitors.pdf", mimeType: "application/pdf", buffer: Buffer.from(pdf) },
@@ -111,11 +114,14 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
     await expect(page.getByText("broken.pdf was not added")).toBeVisible();
     await expect(page.getByText("6 documents")).toBeVisible();
     const { name, buffer } = textFile("paint.txt", `The tool shed is painted ${MARKUP} green.`);
-    const dataTransfer = await page.evaluateHandle(([file, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], file));
-      return transfer;
-    }, [name, buffer.toString()]);
+    const dataTransfer = await page.evaluateHandle(
+      ([file, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], file));
+        return transfer;
+      },
+      [name, buffer.toString()],
+    );
     await page.dispatchEvent("main", "drop", { dataTransfer });
     await expect(page.getByText("7 documents")).toBeVisible();
     await ask(page, "What is the code for the tool shed?");

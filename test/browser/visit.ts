@@ -7,6 +7,7 @@ import { staticHost } from "../static-host.ts";
 
 /** A static host, and a way to start Chromium on one profile. A request to any other origin fails the test. */
 export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   folder: async ({}, use) => {
     const folder = mkdtempSync(join(tmpdir(), "gainful-browser-"));
     await use(folder);

@@ -13,7 +13,8 @@ function Consent({ waiting }: { waiting: (LadderState & { phase: "consent" })[] 
     <div class="note">
       <p>
         <strong>Answers need models on this device.</strong> {waiting.map(({ name }) => name).join(" and ")} will come
-        from {remote ? new URL(source).host : "your folder"}{viaGitHub && " and GitHub"}, once. Nothing of yours is sent.
+        from {remote ? new URL(source).host : "your folder"}
+        {viaGitHub && " and GitHub"}, once. Nothing of yours is sent.
       </p>
       <button type="button" class="primary" onClick={proceed}>
         {remote ? "Download" : "Load"} {megabytes(sum(waiting.map(({ bytes }) => bytes)))}
