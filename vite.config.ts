@@ -43,4 +43,7 @@ const node: UserConfig = {
   },
 };
 
-export default defineConfig(({ isSsrBuild }) => ({ logLevel: "warn", ...(isSsrBuild ? node : app) }));
+export default defineConfig(({ isSsrBuild, command }) => ({
+  logLevel: command === "build" ? "warn" : "info",
+  ...(isSsrBuild ? node : app),
+}));

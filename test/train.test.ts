@@ -42,7 +42,7 @@ test("a selector learns a ranking that relevance does not give, and keeps it as 
 
 test("a run that is stopped and resumed ends with the same weights", async () => {
   const [stopping, options] = [new AbortController(), { epochs: 12 }];
-  let resume;
+  let resume = { step: 0 };
   const report = ({ checkpoint }) => {
     resume = structuredClone(checkpoint);
     stopping.abort();

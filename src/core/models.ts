@@ -46,7 +46,8 @@ export interface SelectorInput {
 }
 
 export interface Selector {
-  readonly fingerprint: string;
+  /** Relevance has its own, so that a new gain adapter leaves its stored scores valid. */
+  readonly fingerprints: { relevance: string; gain: string };
   /** The relevance cross-encoder's logit for each text. */
   relevance(question: string, texts: string[]): Promise<number[]>;
   /** Predicted gain. Only differences within one question carry meaning. */

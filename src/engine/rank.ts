@@ -26,7 +26,7 @@ export function documentsOf(evidence: Pick<Evidence[number], "passage">[]): stri
 /** The passages with the cross-encoder's scores, best first. */
 export async function scoreRelevance({ selector, memo, question }: Scorer, passages: Passage[]): Promise<Hit[]> {
   const items = passages.map((passage) => ({ content: titled(passage), documents: documentsOf([{ passage }]) }));
-  const scores = await memo.values(["relevance", selector.fingerprint, question], items, (missing) =>
+  const scores = await memo.values(["relevance", selector.fingerprints.relevance, question], items, (missing) =>
     selector.relevance(
       question,
       missing.map(({ content }) => content),
@@ -62,7 +62,7 @@ export async function scoreGain(
   proposals: Omit<Candidate, "gain">[],
 ): Promise<Candidate[]> {
   const items = proposals.map(({ input, evidence }) => ({ content: input, documents: documentsOf(evidence) }));
-  const gains = await memo.values(["predicted", selector.fingerprint, question], items, (missing) =>
+  const gains = await memo.values(["predicted", selector.fingerprints.gain, question], items, (missing) =>
     selector.gain(
       question,
       missing.map(({ content }) => content),

@@ -59,7 +59,7 @@ export async function loadSelector(
     return (await encoder(["trunk", head], pairs(tokenizer, question, texts))).map((output) => at(output, 0));
   };
   const selector: Selector = {
-    fingerprint: prepared.fingerprint,
+    fingerprints: { relevance: prepared.baseFingerprint, gain: prepared.fingerprint },
     relevance: (question, texts) => score("relevance", question, texts),
     async gain(question, inputs) {
       const scores = await score(

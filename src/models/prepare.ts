@@ -30,6 +30,8 @@ export interface Prepared {
   recipe: Recipe;
   folder: string;
   fingerprint: string;
+  /** The same, leaving out any adapter. */
+  baseFingerprint: string;
 }
 
 export interface ModelProgress {
@@ -41,11 +43,12 @@ export interface ModelProgress {
 }
 
 export async function locate(recipe: Recipe): Promise<Prepared> {
-  const adapter = recipe.kind === "selector" && (await sha256Of(recipe.adapter));
   const weights = MODEL_FILES.map((name) => recipe.model.files[name].sha256 ?? recipe.model.revision);
-  const fingerprint = await contentHash([GRAPH_VERSION, recipe.kind, recipe.precision, weights, adapter]);
+  const baseFingerprint = await contentHash([GRAPH_VERSION, recipe.kind, recipe.precision, weights]);
+  const fingerprint =
+    recipe.kind === "selector" ? await contentHash([baseFingerprint, await sha256Of(recipe.adapter)]) : baseFingerprint;
   const packing = recipe.kind !== "generator" && recipe.packed ? "-packed" : "";
-  return { recipe, fingerprint, folder: `converted/${fingerprint}${packing}` };
+  return { recipe, fingerprint, baseFingerprint, folder: `converted/${fingerprint}${packing}` };
 }
 
 export async function isReady(files: Files, { folder }: Prepared): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { PreTrainedTokenizer } from "@huggingface/transformers";
+import { GainfulError } from "../core/errors.ts";
 import type { Message } from "../core/models.ts";
 
 /** One or two texts as a BERT encoder takes them. */
@@ -39,6 +40,9 @@ export class Tokenizer {
   }
 
   chat(messages: Message[]): number[] {
+    if (!this.inner.chat_template) {
+      throw new GainfulError("model", "The model's tokenizer_config.json has no chat template. Use an instruct model.");
+    }
     const turns = messages.map(({ role, content }) => ({ role, content: this.asText(content) }));
     // Templates of reasoning models close their thinking block at once when told to. Others ignore the setting.
     const options = { tokenize: false, add_generation_prompt: true, enable_thinking: false } as const;

@@ -26,6 +26,8 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   await test.step("a plain host gives threads, and nothing is downloaded unasked", async () => {
     await expect(button(page, "Download 909 MB")).toBeVisible();
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+    const devtools = await page.context().newCDPSession(page);
+    expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
     await expectAccessible(page);
     await chooseModels(page, SMALL_GENERATOR.id);
   });
@@ -39,7 +41,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   });
 
   await test.step("the question is kept through the download, and gain answers it", async () => {
-    await button(page, "Download 454 MB").click();
+    await button(page, "Download 455 MB").click();
     await expect(page.getByText(/^Downloading .* of \d+ MB/)).toBeVisible();
     await expect(answerOf(page, "gain").locator(".answer-text")).toContainText(answer);
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible();

@@ -22,6 +22,7 @@ export const test = base.extend({
     const [contexts, requests, errors] = [[], [], []];
     await use(async (args = [], url = host.app) => {
       const context = await launch(join(folder, "profile"), args);
+      context.setDefaultTimeout(30_000);
       contexts.push(context);
       context.on("request", (request) => requests.push(request.url()));
       context.on("weberror", (error) => errors.push(error.error().message));
