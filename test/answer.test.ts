@@ -20,6 +20,12 @@ test.each(["1978", "It was not built in 1987.", "supply", "Aberdeen"])("%s is no
   expect(reply(answer)).toMatchObject({ source: "memory", sentences: [{ supported: false, citations: [] }] });
 });
 
+test("a claim spliced from two passages is not supported", () => {
+  const evidence = [boat, { ...passage("The Petrel is red.", "other"), start: 99 }].map(wholePassage);
+  const { sentences } = reply("The Petrel is red. The Petrel was built in 1987.", evidence);
+  expect(sentences.map(({ supported }) => supported)).toEqual([true, false]);
+});
+
 test("a bare yes is a reading of the evidence, and never a quotation", () => {
   expect(reply("Yes")).toMatchObject({ source: "documents", sentences: [{ supported: false }] });
   expect(reply("Yes", [])).toMatchObject({ source: "memory" });

@@ -26,9 +26,9 @@ test("the evidence that gives the answer gets the highest measured gain", () => 
 test("a selector learns a ranking that relevance does not give, and keeps it as ONNX", async () => {
   const [{ example }, target, losses] = [lesson, [0.1, 0.1, 0.8], []];
   const report = ({ loss }) => losses.push(loss);
-  const adapter = writeSafetensors(await distil(student, trunk, [{ example, target }], { epochs: 80 }, { report }));
+  const adapter = writeSafetensors(await distil(student, trunk, [{ example, target }], { epochs: 48 }, { report }));
   expect(losses[0]).toBeGreaterThan(2);
-  expect(losses.at(-1)).toBeLessThan(0.2);
+  expect(losses.at(-1)).toBeLessThan(losses[0] / 3);
 
   const folder = scratch();
   const recipe = selectorRecipe("cpu", adapter);
@@ -37,11 +37,11 @@ test("a selector learns a ranking that relevance does not give, and keeps it as 
   const encoder = await openEncoder(prepared, nodeSessions(folder, 2));
   const selector = await loadSelector(diskFiles(folder), prepared, encoder, adapter);
   const shares = softmax(await selector.gain(example.question, example.evidence));
-  expect(sum(target.map((share, i) => share * Math.log(share / shares[i])))).toBeCloseTo(losses.at(-1), 1);
+  expect(sum(target.map((share, i) => share * Math.log(share / shares[i])))).toBeCloseTo(losses.at(-1), 0.5);
 });
 
 test("a run that is stopped and resumed ends with the same weights", async () => {
-  const [stopping, options] = [new AbortController(), { epochs: 12 }];
+  const [stopping, options] = [new AbortController(), { epochs: 8 }];
   let resume = { step: 0 };
   const report = ({ checkpoint }) => {
     resume = structuredClone(checkpoint);

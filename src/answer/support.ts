@@ -25,41 +25,49 @@ export interface CheckedSentence {
   citations: Citation[];
 }
 
-function quotesOf(sources: Source[]) {
-  return sources.flatMap(({ id, title, text }) =>
-    sentences(text).map(({ start, end }) => {
-      const quote = text.slice(start, end);
-      return {
-        citation: { passage: id, quote },
-        own: new Set(terms(quote)),
-        all: new Set(terms(titled({ title, text: quote }))),
-      };
-    }),
+interface Quote {
+  citation: Citation;
+  own: Set<string>;
+  /** With those of the passage's title. */
+  all: Set<string>;
+}
+
+function quotesOf({ id, title, text }: Source): Quote[] {
+  return sentences(text).map(({ start, end }) => {
+    const quote = text.slice(start, end);
+    const all = new Set(terms(titled({ title, text: quote })));
+    return { citation: { passage: id, quote }, own: new Set(terms(quote)), all };
+  });
+}
+
+/** Few quotes that between them hold as many of the words as can be found. */
+function cover(words: string[], quotes: Quote[]): { citations: Citation[]; missing: string[] } {
+  const overlap = (found: Set<string>) => words.filter((word) => found.has(word)).length;
+  const [best] = ranked(quotes, ({ all, own }) => overlap(all) + overlap(own) / 100);
+  if (!best || !overlap(best.all)) return { citations: [], missing: words };
+  const rest = cover(
+    words.filter((word) => !best.all.has(word)),
+    quotes,
   );
+  return { citations: [best.citation, ...rest.citations], missing: rest.missing };
 }
 
 /**
- * Checks each sentence of an answer by its words. It is supported when every content word stands in the sources or
- * in the question, and at least half in the sources. This shows where the words came from, not that they are true.
+ * Checks each sentence of an answer by its words. It is supported when one passage holds at least half of its content
+ * words and the question holds the rest. Small models splice passages into claims that neither makes, so two do not
+ * count. This shows where the words came from, not that they are true.
  */
 export function checkSentences(answer: string, question: string, sources: Source[]): CheckedSentence[] {
-  const quotes = quotesOf(sources);
+  const passages = sources.map(quotesOf);
   const asked = new Set(terms(question));
   return sentences(answer).map(({ start, end }) => {
     const text = answer.slice(start, end);
     const words = [...new Set(terms(text))];
-    const citations: Citation[] = [];
-    let missing = words;
-    for (;;) {
-      const overlap = (found: Set<string>) => missing.filter((word) => found.has(word)).length;
-      const [best] = ranked(quotes, ({ all, own }) => overlap(all) + overlap(own) / 100);
-      if (!best || !overlap(best.all)) break;
-      citations.push(best.citation);
-      missing = missing.filter((word) => !best.all.has(word));
-    }
-    const supported =
-      2 * missing.length <= words.length && citations.length > 0 && missing.every((word) => asked.has(word));
-    return { text, supported, citations: supported ? citations : [] };
+    const covers = passages
+      .map((quotes) => cover(words, quotes))
+      .filter(({ missing }) => 2 * missing.length <= words.length && missing.every((word) => asked.has(word)));
+    const citations = ranked(covers, ({ missing }) => -missing.length)[0]?.citations ?? [];
+    return { text, supported: citations.length > 0, citations };
   });
 }
 

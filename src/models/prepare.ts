@@ -129,6 +129,13 @@ export async function prepare(
 ): Promise<Prepared> {
   const prepared = await locate(recipe);
   if (await isReady(files, prepared)) return prepared;
+  if (recipe.kind === "generator") {
+    // An unsupported architecture is refused before its weights are fetched.
+    await parseConfig(
+      LlamaConfig,
+      await obtainFile(files, source, recipe.model, "config.json", { signal: task.signal }),
+    );
+  }
   const { "model.safetensors": checkpoint, ...settings } = await obtainModel(files, source, recipe.model, task);
   const stored = await readSafetensors(checkpoint);
   const seen = new Set<string>();

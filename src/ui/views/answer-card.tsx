@@ -34,14 +34,14 @@ function Checked({ answer: { answer, source, sentences, passages, memory } }: { 
       {source === "memory" ? (
         <p class="caution">
           <strong>From the model's memory,</strong> so it may be wrong.{" "}
-          {memory ? "Your documents do not seem to answer this." : "Some of its words are not in the evidence."}
+          {memory ? "Your documents do not seem to answer this." : "No passage that it read has all these words."}
         </p>
       ) : (
         <p class="muted">
           {verdict ? "The model's reading of" : "From"} {places}
         </p>
       )}
-      {flagged.length > 0 && <p class="caution">Underlined sentences use words that are not in the evidence.</p>}
+      {flagged.length > 0 && <p class="caution">No passage bears out the underlined sentences.</p>}
     </>
   );
 }
