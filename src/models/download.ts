@@ -1,19 +1,12 @@
 import { createSHA256 } from "hash-wasm";
-import { GainfulError, messageOf } from "../core/errors.ts";
+import { GainfulError } from "../core/errors.ts";
 import type { Files } from "../core/storage.ts";
-import { type Task, throwIfAborted } from "../core/task.ts";
+import type { Task } from "../core/task.ts";
 import { type FileSpec, hubPath, type ModelFile, type ModelSpec } from "./catalogue.ts";
+import { fetchInto } from "./fetch.ts";
 
 /** An address that serves the hub's layout, or the files of a folder in any layout. */
 export type ModelSource = string | Blob[];
-
-const ATTEMPTS = 4;
-
-/** Safari cannot iterate a stream directly. */
-async function* pieces(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const reader = stream.getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-}
 
 export async function sha256Of(file: Blob): Promise<string> {
   const hasher = await createSHA256();
@@ -27,46 +20,12 @@ async function matches(file: Blob | undefined, { size, sha256 }: FileSpec): Prom
   return file?.size === size && (!sha256 || sha256 === (await sha256Of(file)));
 }
 
-/** Fetches whatever is still missing of a file, and reports how many bytes are held. */
-async function fetchRest(files: Files, path: string, url: string, size: number, task: Task<number>): Promise<void> {
+async function download(files: Files, path: string, url: string, size: number, task: Task<number>): Promise<void> {
   const held = (await files.read(path))?.size ?? 0;
   if (held >= size) return;
   await task.report?.(held);
-  const headers: Record<string, string> = held ? { Range: `bytes=${held}-` } : {};
-  const response = await fetch(url, { headers, signal: task.signal ?? null, cache: "no-store" });
-  if (!response.ok || !response.body) {
-    const remedy = response.status === 429 || response.status >= 500 ? "Try again later" : "Check the model source";
-    throw new GainfulError("download", `${url} answered ${response.status}. ${remedy}.`);
-  }
-  // A server without ranges starts from the beginning.
-  let position = response.status === 206 ? held : 0;
-  const writer = await files.writer(path);
-  try {
-    for await (const bytes of pieces(response.body)) {
-      await writer.write(bytes, position);
-      position += bytes.length;
-      if (position > size) return;
-      await task.report?.(position);
-    }
-  } finally {
-    await writer.close();
-  }
-}
-
-async function download(files: Files, path: string, url: string, size: number, task: Task<number>): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await fetchRest(files, path, url, size, task);
-    } catch (cause) {
-      throwIfAborted(task);
-      if (cause instanceof GainfulError) throw cause;
-      if (attempt === ATTEMPTS) {
-        const message = `Could not download ${url} (${messageOf(cause)}). Check the connection and try again: it will resume.`;
-        throw new GainfulError("download", message, cause);
-      }
-      await new Promise((resolve) => setTimeout(resolve, 250 * attempt));
-    }
-  }
+  const { write, close } = await files.writer(path);
+  await fetchInto(url, { held, limit: size, write }, task).finally(close);
 }
 
 /** A model's file, checked against its pinned size and hash. A download that was cut resumes where it stopped. */
