@@ -3,13 +3,19 @@ import type { Page } from "@playwright/test";
 
 /** Passages a second, from choosing a file until all of it is read, indexed, embedded and stored. */
 export async function timeAdding(page: Page, name: string, lines: string[]): Promise<number> {
-  const started = performance.now();
-  const buffer = Buffer.from(lines.join("\n"));
-  await page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
-  for (const state of ["attached", "detached"] as const) {
-    await page.locator(".library progress").waitFor({ state, timeout: 0 });
-  }
-  return lines.length / ((performance.now() - started) / 1000);
+  const timing = page.evaluate<number>(`new Promise((resolve) => {
+    let started, indexing;
+    document.addEventListener("change", () => (started = performance.now()), { capture: true, once: true });
+    const observer = new MutationObserver(() => {
+      if (document.querySelector(".library progress")) indexing = true;
+      else if (indexing) resolve(performance.now() - started), observer.disconnect();
+    });
+    observer.observe(document.body, { subtree: true, childList: true });
+  })`);
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
+  return lines.length / ((await timing) / 1000);
 }
 
 /** Milliseconds from an action until the frame after something first matches. Timed inside the page. */

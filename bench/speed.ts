@@ -14,6 +14,7 @@ import { chooseModels, launch } from "../test/chromium.ts";
 import { staticHost } from "../test/static-host.ts";
 import { peakMegabytes, timeAdding, timeQuestion } from "./page.ts";
 import { peerEmbedding, setUpPeer } from "./peer/run.ts";
+import { WARM_UP } from "./peer/setting.ts";
 import { dataFolder, readSet, WORK } from "./sets.ts";
 
 /** Both sides embed this many of the same passages. */
@@ -60,6 +61,7 @@ try {
   await page.getByRole("button", { name: /^Download/ }).click();
   await ready.waitFor();
 
+  await timeAdding(page, "warm-up.jsonl", lines.slice(-WARM_UP));
   const compared = lines.slice(0, COMPARED);
   const ours = await timeAdding(page, "first.jsonl", compared);
   const texts = compared.map((line) => titled(JSON.parse(line)));
@@ -72,7 +74,10 @@ try {
     const peer = Math.max(...rates);
     show(name, { ours, peer, ratio: ours / peer, peerBatch1: at(rates, 0), peerBatch4: at(rates, 1) });
   }
-  show("index", { passages: lines.length, perSecond: await timeAdding(page, "rest.jsonl", lines.slice(COMPARED)) });
+  show("index", {
+    passages: lines.length,
+    perSecond: await timeAdding(page, "rest.jsonl", lines.slice(COMPARED, -WARM_UP)),
+  });
 
   const timings = [];
   for (const { question } of (await readSet(data, "hotpotqa", "dev")).slice(0, QUESTIONS)) {

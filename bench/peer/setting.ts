@@ -9,3 +9,6 @@ export interface PeerSetting {
   /** Left out, the library chooses. */
   threads?: number;
 }
+
+/** Passages that each side embeds before it is timed, so that its WASM has been compiled. */
+export const WARM_UP = 32;
