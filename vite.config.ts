@@ -2,18 +2,20 @@ import { defineConfig, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { ISOLATION } from "./src/browser/isolation.ts";
 
+const rolldownOptions = { checks: { bundlerTimings: false } };
+
 const app: UserConfig = {
   base: "./",
   appType: "mpa",
   server: { headers: ISOLATION },
   preview: { headers: ISOLATION, strictPort: true, port: 4747 },
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions },
   build: {
     outDir: "dist/app",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 8000,
     reportCompressedSize: false,
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions,
   },
   plugins: [
     VitePWA({

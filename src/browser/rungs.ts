@@ -34,11 +34,15 @@ const webGpuWorker = () => new Worker(new URL("../../workers/onnx-webgpu.ts", im
 const webLlmWorker = () => new Worker(new URL("../../workers/webllm.ts", import.meta.url), { type: "module" });
 const converterWorker = () => new Worker(new URL("../../workers/converter.ts", import.meta.url), { type: "module" });
 
-/** One conversion at a time across tabs, each in a worker that ends with it and so gives its memory back. */
-async function convert(source: ModelSource, recipes: Recipe[], { report }: Climb): Promise<Prepared[]> {
-  const prepared = await Promise.all(recipes.map(locate));
-  if ((await Promise.all(prepared.map((model) => isReady(files, model)))).every(Boolean)) return prepared;
+/**
+ * One conversion at a time across tabs, in the order asked, so that indexing need not wait for the generator.
+ * Each runs in a worker that ends with it and so gives its memory back.
+ */
+function convert(source: ModelSource, wanted: Recipe[] | Promise<Recipe[]>, { report }: Climb): Promise<Prepared[]> {
   return navigator.locks.request("gainful-models", async () => {
+    const recipes = await wanted;
+    const prepared = await Promise.all(recipes.map(locate));
+    if ((await Promise.all(prepared.map((model) => isReady(files, model)))).every(Boolean)) return prepared;
     const { api, stop } = connect<Converter>(converterWorker());
     try {
       for (const recipe of recipes) await api.prepare(source, recipe, { report });
@@ -62,7 +66,7 @@ function encoderRung(device: Device, { source, base }: Settings): Rung<Encoders>
     missingBytes: async () => missingBytes(files, await recipes()),
     async load(climb) {
       const spawn = () => climb.own(connect<OnnxService>(device === "gpu" ? webGpuWorker() : wasmWorker()));
-      const models = await convert(source, await recipes(), climb);
+      const models = await convert(source, recipes(), climb);
       const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
       await Promise.all(workers.map(({ api }) => api.openEncoders(models)));
       const encoder = ({ folder }: Prepared) =>

@@ -45,6 +45,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
     await expect(page.getByText(/^Downloading .* of \d+ MB/)).toBeVisible();
     await expect(answerOf(page, "gain").locator(".answer-text")).toContainText(answer);
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible();
+    expect(host.requests.find((url) => url.startsWith("/models"))).toContain("MiniLM");
   });
 
   await test.step("the toggle changes the ranking and the answer", async () => {
