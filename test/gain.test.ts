@@ -65,6 +65,18 @@ test("a second hop follows a name into an untitled passage that retrieval missed
   ]);
 });
 
+test("a pair is offered only when the question names both its subjects", () => {
+  const passages = [
+    passage("It opened in 1932.", "a", "Marlow Bridge"),
+    passage("It opened in 1961.", "b", "Tay Tunnel"),
+  ];
+  const index = new SearchIndex([{ passages, postings: buildPostings(passages.map(titled)), vectors: [] }]);
+  const pair = (question) =>
+    proposeEvidence(new Coverage(question, index), passages).find(({ kind }) => kind === "pair");
+  expect(pair("Which is older, Marlow Bridge or the Tay Tunnel?").stray).toBe(false);
+  expect(pair("When did Marlow Bridge open?").stray).toBe(true);
+});
+
 test("a pseudo-passage drops its unfinished sentence, and is nothing when the model does not know", () => {
   expect(pseudoPassage("Paris is in France. It lies on the")).toMatchObject({
     text: "Paris is in France.",

@@ -129,7 +129,8 @@ export class Engine {
     });
     if (select !== "gain") return ranking;
     const { proposals, reached } = await gatherEvidence(scorer, this.collection.index(within), ranking.relevant);
-    await advance({ reached, candidates: await scoreGain(scorer, proposals) });
+    const offered = proposals.filter(({ stray }) => !stray);
+    await advance({ reached, candidates: await scoreGain(scorer, offered) });
     return ranking;
   }
 

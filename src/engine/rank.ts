@@ -3,7 +3,7 @@ import { at, ranked } from "../core/lists.ts";
 import type { Selector, SelectorInput } from "../core/models.ts";
 import { type Proposal, proposeEvidence } from "../gain/candidates.ts";
 import { Coverage, type Keywords } from "../gain/coverage.ts";
-import { selectorInput } from "../gain/features.ts";
+import { homeAdvantage, selectorInput } from "../gain/features.ts";
 import type { Memo } from "./memo.ts";
 
 export interface Candidate extends Proposal {
@@ -69,7 +69,7 @@ export async function scoreGain(
     ),
   );
   return ranked(
-    proposals.map((proposal, i) => ({ ...proposal, gain: at(gains, i) })),
+    proposals.map((proposal, i) => ({ ...proposal, gain: at(gains, i) + homeAdvantage(proposal) })),
     ({ gain }) => gain,
   );
 }

@@ -16,6 +16,8 @@ export interface Proposal {
   evidence: Evidence;
   /** For a bridge, how far its second passage is about the name. */
   aboutness?: number;
+  /** A pair whose subjects the question does not both name. Its second half only distracts, so it is never offered. */
+  stray?: boolean;
 }
 
 /** How many sentences are taken from each passage, in order of relevance, and from each link, in order of strength. */
@@ -49,12 +51,13 @@ export function proposeEvidence(coverage: Coverage, byRelevance: Passage[]): Pro
     return promising(sentences, (sentence) => coverage.of(sentence.terms, subject)).slice(0, SENTENCES[rank]);
   });
   const leaders = best.slice(0, 2).flatMap((sentences) => sentences.slice(0, 1).map(excerpt));
+  const isNamed = ({ passage }: Excerpt) => shareIn(coverage.parse(passage).subject, coverage.asked) > 0.5;
   const links = findLinks(coverage, byRelevance).slice(0, BRIDGES.length);
   const whole = byRelevance.slice(0, 1).filter(({ text }) => text.length <= LONGEST_WHOLE);
   const proposals: Proposal[] = [
     ...best.flat().map((sentence): Proposal => ({ kind: "sentence", evidence: [excerpt(sentence)] })),
     ...links.flatMap((link, rank) => bridges(coverage, link, BRIDGES[rank] ?? 0)),
-    { kind: "pair", evidence: leaders },
+    { kind: "pair", evidence: leaders, stray: !leaders.every(isNamed) },
     ...whole.map((passage): Proposal => ({ kind: "passage", evidence: [wholePassage(passage)] })),
   ];
   return distinct(

@@ -46,3 +46,11 @@ export function selectorInput(
 export function plausibility({ features }: SelectorInput): number {
   return at(features, 0) + 2 * at(features, 1);
 }
+
+/**
+ * Added to the selector's score. It learned mostly from questions that need two passages, so by itself it strays too
+ * readily from the most relevant one. The two weights were chosen on train questions that it did not learn from.
+ */
+export function homeAdvantage({ kind, input }: Proposal & { input: SelectorInput }): number {
+  return at(input.features, 0) + (kind === "passage" ? 0.5 : 0);
+}
