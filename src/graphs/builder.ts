@@ -18,6 +18,7 @@ const MICROSOFT = "com.microsoft";
 const MICROSOFT_OPS = new Set([
   "DynamicQuantizeMatMul",
   "FastGelu",
+  "FusedMatMul",
   "MatMulIntegerToFloat",
   "QuickGelu",
   "RotaryEmbedding",

@@ -2,7 +2,7 @@ import type * as Ort from "onnxruntime-web";
 import type { Files } from "../core/storage.ts";
 import { WEIGHTS_FILE } from "../graphs/builder.ts";
 import { GRAPH_FILE, readPrepared } from "./prepare.ts";
-import { type OpenSession, wrapSession } from "./session.ts";
+import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
 
 export interface WebRuntime {
   ort: typeof Ort;
@@ -11,18 +11,25 @@ export interface WebRuntime {
   paths: { mjs: string; wasm: string };
 }
 
-export function webSessions({ ort, provider, paths }: WebRuntime, files: Files, threads: number): OpenSession {
+export function webGraphs({ ort, provider, paths }: WebRuntime, threads: number): OpenGraph {
   ort.env.wasm.wasmPaths = paths;
   ort.env.wasm.numThreads = threads;
   ort.env.logLevel = "error";
-  return async (prepared, graph) => {
-    const bytes = async (name: string) =>
-      new Uint8Array(await (await readPrepared(files, prepared, `${graph}/${name}`)).arrayBuffer());
-    const session = await ort.InferenceSession.create(await bytes(GRAPH_FILE), {
+  return async (graph, weights) => {
+    const session = await ort.InferenceSession.create(graph, {
       executionProviders: [provider],
-      externalData: [{ path: WEIGHTS_FILE, data: await bytes(WEIGHTS_FILE) }],
+      externalData: [{ path: WEIGHTS_FILE, data: weights }],
       logSeverityLevel: 3,
     });
     return wrapSession(ort.Tensor, session);
+  };
+}
+
+export function webSessions(runtime: WebRuntime, files: Files, threads: number): OpenSession {
+  const open = webGraphs(runtime, threads);
+  return async (prepared, graph) => {
+    const bytes = async (name: string) =>
+      new Uint8Array(await (await readPrepared(files, prepared, `${graph}/${name}`)).arrayBuffer());
+    return open(await bytes(GRAPH_FILE), await bytes(WEIGHTS_FILE));
   };
 }

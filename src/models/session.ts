@@ -8,6 +8,9 @@ export type Session = (feeds: Feeds) => Promise<Record<string, Float32Array>>;
 
 export type OpenSession = (prepared: Prepared, graph: string) => Promise<Session>;
 
+/** Opens a graph held in memory. `weights` is the content of its `WEIGHTS_FILE`. */
+export type OpenGraph = (graph: Uint8Array, weights: Uint8Array) => Promise<Session>;
+
 /** The part of the interface that onnxruntime-web and onnxruntime-node share. */
 export function wrapSession(makeTensor: typeof Tensor, session: InferenceSession): Session {
   return async (feeds) => {
