@@ -24,8 +24,9 @@ for (const { question, answers } of rows.slice(0, QUESTIONS)) {
     { question, answer: at(answers, 0) },
     evidence,
   );
-  const meter = await perplexityMeter(exact, tokensWithout, [answerTokens], ALPHA);
-  for (const { tokens, perplexity } of measured) errors.push(Math.abs(Math.log(perplexity / (await meter(tokens)))));
+  const meter = await perplexityMeter(exact, tokensWithout, [answerTokens], [ALPHA]);
+  const truths = (await meter(measured.map(({ tokens }) => tokens))).flat();
+  errors.push(...measured.map(({ perplexity }, i) => Math.abs(Math.log(perplexity / at(truths, i)))));
 }
 console.log(
   `${errors.length} passages: mean error ${mean(errors).toFixed(3)}, largest ${Math.max(...errors).toFixed(3)}`,

@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutRepeats } from "../src/answer/context.ts";
+import { quotable } from "../src/answer/quotable.ts";
 import { wholePassage } from "../src/core/documents.ts";
+import { isClosed, offersChoice } from "../src/core/question-forms.ts";
 import { checkedReply } from "../src/engine/answer.ts";
 import { passage } from "./fixtures.ts";
 
 const boat = passage("The Marigold was built in 1987. Her home port is Scrabster.", "boat", "Boats");
 const reply = (answer, evidence = [wholePassage(boat)]) =>
-  checkedReply("When was the supply boat built?", answer, evidence);
+  checkedReply("When was the supply boat built?", answer, { evidence, context: evidence });
 
 test("an answer in the evidence's words cites the sentence that has them", () => {
   expect(reply("1987")).toMatchObject({
@@ -63,4 +65,24 @@ test("a long answer's evidence keeps the best, and repeats nothing", () => {
       expect(new Set(places).size).toBe(places.length);
     }),
   );
+});
+
+test.each([
+  ["Is the boat red?", "closed"],
+  ["Is the boat red or blue?", "choice"],
+  ["Which is older, the Marigold or the Petrel?", "choice"],
+  ["Between the Marigold and the Petrel, which is older?", "choice"],
+  ["Can you tell me where the boat is?", "open"],
+  ["What is the distance between Wick and Thurso?", "open"],
+  ["Who wrote Trick or Treat?", "open"],
+])("%s is %s", (question, form) => {
+  expect([isClosed(question), offersChoice(question)]).toEqual([form === "closed", form === "choice"]);
+});
+
+test("a title is quotable unless the question names it, and an option only if the evidence is about it", () => {
+  const evidence = [wholePassage(passage("She was built in 1987.", "boat", "Fleet › Marigold"))];
+  expect(quotable("Which boat was built in 1987?", evidence)).toContain("Marigold");
+  expect(quotable("When was the Marigold built?", evidence)).toBe("She was built in 1987.");
+  expect(quotable("Which is older, the Petrel or the Marigold?", evidence)).toBe("Marigold");
+  expect(quotable("Is the Marigold old?", evidence)).toBe("yes\nno");
 });

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { STORE_FORMAT } from "../src/core/storage.ts";
 import { readDocument } from "../src/documents/read.ts";
 import { Collection } from "../src/engine/collection.ts";
 import { openFolderStore } from "../src/storage/folder-store.ts";
@@ -59,11 +60,12 @@ test("a removed document leaves nothing in the store, even from work that was un
   const collection = await reopen(folder);
   await put(collection, "secret.txt", "The password is swordfish.");
   await collection.embed(countingEmbedder());
-  const items = [{ content: 1, documents: ["secret.txt"] }];
-  await collection.memo.values(["early"], items, async () => ["swordfish"]);
-  expect(storedFiles(folder)).toHaveLength(4);
-  await collection.memo.values(["late"], items, () => collection.remove("secret.txt").then(() => ["swordfish"]));
-  expect(storedFiles(folder)).toEqual(["1\n"]);
+  const items = (scope) => [{ scope: [scope], content: 1, documents: ["secret.txt"] }];
+  await collection.learned.saveRun({ documents: ["secret.txt"], lessons: ["swordfish"] });
+  await collection.memo.values(items("early"), async () => ["swordfish"]);
+  expect(storedFiles(folder)).toHaveLength(5);
+  await collection.memo.values(items("late"), () => collection.remove("secret.txt").then(() => ["swordfish"]));
+  expect(storedFiles(folder)).toEqual([`${STORE_FORMAT}\n`]);
   expect(found(collection, "swordfish")).toEqual([]);
 });
 
@@ -72,8 +74,7 @@ test("stored values are found by scope and content, and only the missing are com
   const computed = [];
   const lookUp = async (scope, ...contents) =>
     (await reopen(folder)).memo.values(
-      [scope],
-      contents.map((content) => ({ content, documents: [] })),
+      contents.map((content) => ({ scope: [scope], content, documents: [] })),
       async (missing) => missing.map(({ content }) => computed.push(scope + content)),
     );
   await lookUp("a", "x", "y");
@@ -105,6 +106,18 @@ test("without a known place, a namesake is kept beside the old one", async () =>
 
 test("a store of a newer format is refused", async () => {
   const folder = scratch();
-  writeFileSync(join(folder, "format"), "2\n");
+  writeFileSync(join(folder, "format"), `${STORE_FORMAT + 1}\n`);
   await expect(reopen(folder)).rejects.toThrow("newer Gainful");
+});
+
+test("a store of format 1 opens whole, and takes what format 2 adds", async () => {
+  const folder = scratch();
+  cpSync("test/stores/format-1", folder, { recursive: true });
+  await (await reopen(folder)).learned.confirm([{ question: "Which code?", answers: ["4471"] }]);
+  const collection = await reopen(folder);
+  expect(collection.list()).toEqual([{ name: "house.md", passages: 1, embedded: 1 }]);
+  expect(found(collection, "gate")).toEqual(["house.md"]);
+  expect(await collection.learned.answers()).toHaveLength(1);
+  await collection.remove("house.md");
+  expect(readdirSync(join(folder, "cache"))).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { METHODS } from "../src/evaluate/outcomes.ts";
 import { hubPath, SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
 import { scratch } from "./fixtures.ts";
@@ -115,11 +116,72 @@ test("gain measures the answering passage highest, with a generator from a folde
 
 test("eval gives a row for each method", () => {
   const questions = file("known.csv", "question,answer", "What is the home port of the Marigold?,Scrabster");
-  const { rows } = gainful("eval", "--questions", questions, "--select", "none,gain", "--json");
-  expect(rows).toMatchObject([
-    { select: "none", containment: 0 },
-    { select: "gain", containment: 100, margin: { over: "none" } },
+  const csv = join(folder, "outcomes.csv");
+  const { rows } = gainful(
+    "eval",
+    "--questions",
+    questions,
+    "--select",
+    METHODS.join(),
+    "--measure",
+    "2",
+    "--csv",
+    csv,
+    "--json",
+  );
+  const by = Object.fromEntries(rows.map((row) => [row.select, row]));
+  expect(rows.map(({ select }) => select)).toEqual([...METHODS, undefined]);
+  expect(by.none).toMatchObject({ containment: 0, recall: 0, tokens: 0 });
+  expect(by.pseudo).toMatchObject({ containment: 0, recall: 0 });
+  for (const select of ["gain", "ceiling"])
+    expect(by[select]).toMatchObject({ containment: 100, recall: 100, margin: { over: "relevance" } });
+  expect(by["gain-once"].tokens).toBeLessThan(by.paper.tokens);
+  expect(rows.at(-1)).toMatchObject({ measured: 2, holdAndHelp: 1 });
+  expect(readFileSync(csv, "utf8")).toContain("Scrabster,none,loss");
+});
+
+test("labels leave as DPR and FlagEmbedding files, and come back to be learned from", () => {
+  const retrieved = gainful("retrieve", "--questions", join(folder, "known.csv"), "--top", "3").stdout;
+  expect(JSON.parse(retrieved)).toMatchObject([
+    { answers: ["Scrabster"], ctxs: Array(3).fill({ title: expect.any(String) }) },
   ]);
+  const elsewhere = gainful(
+    "label",
+    "--retrieved",
+    file("dpr.json", retrieved),
+    "--collection",
+    "empty",
+    "--json",
+  ).rows;
+  expect(elsewhere).toMatchObject([
+    { pos: [expect.stringContaining("Scrabster")], neg_scores: Array(2).fill(expect.any(Number)) },
+  ]);
+  const [own] = gainful("label", "--questions", join(folder, "known.csv"), "--json").rows;
+  expect(own.pos_scores[0]).toBeGreaterThanOrEqual(Math.max(...own.neg_scores));
+  const labels = file("labels.jsonl", ...elsewhere, { ...own, query: "Where is the Marigold's home port?" });
+  const [result] = gainful("tune", "--labels", labels, "--minutes", "0.001", "--json").rows;
+  expect(result).toMatchObject({ adopted: false, losses: [expect.any(Number)] });
+  expect(result.questions).toBeGreaterThanOrEqual(2);
+  expect(gainful("tune", "--labels", file("short.jsonl", { ...own, neg_scores: [] }))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("short.jsonl"),
+  });
+});
+
+test("a selector is exported, imported and reset, and a file that is none changes nothing", () => {
+  const path = join(folder, "selector.safetensors");
+  const exported = () => gainful("tune", "--export", path).status === 0 && readFileSync(path);
+  const shipped = exported();
+  const changed = Buffer.from(shipped).fill(0, shipped.length - 4);
+  writeFileSync(path, changed);
+  expect(gainful("tune", "--import", path).status).toBe(0);
+  expect(gainful("tune", "--import", "public/selector/locator.safetensors")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("not a gain selector"),
+  });
+  expect([exported().equals(changed), changed.equals(shipped)]).toEqual([true, false]);
+  gainful("tune", "--reset");
+  expect(exported().equals(shipped)).toBe(true);
 });
 
 test("a removed document is found no more", () => {
@@ -137,6 +199,9 @@ test.each([
   ["search", "x", "--top", "0"],
   ["list", "--collection", "../up"],
   ["gain", "Why?"],
+  ["tune", "--minutes", "0"],
+  ["tune", "--reset", "--minutes", "1"],
+  ["label"],
 ])("wrong usage exits 2: %s %s %s", (...args) => expect(gainful(...args)).toMatchObject({ status: 2, stdout: "" }));
 
 test("the library example in the docs runs", () => {

@@ -1,8 +1,10 @@
+import Papa from "papaparse";
 import { expect, test } from "vitest";
+import { bootstrapInterval } from "../src/core/bootstrap.ts";
 import { exactMatch, holdsAnswer, tokenF1 } from "../src/core/scoring.ts";
-import { bootstrapInterval } from "../src/evaluate/bootstrap.ts";
-import { evaluate } from "../src/evaluate/evaluate.ts";
+import { evaluate, evaluateEach } from "../src/evaluate/evaluate.ts";
 import { parseKnownQuestions, parseQuestions } from "../src/evaluate/questions.ts";
+import { toCsv } from "../src/evaluate/summary.ts";
 
 const bytes = (text) => new TextEncoder().encode(text);
 
@@ -19,15 +21,41 @@ test("the interval for a fair coin is two standard errors wide on each side", ()
   expect(bootstrapInterval(flips)).toEqual([expect.closeTo(0.451, 2), expect.closeTo(0.549, 2)]);
 });
 
-test("margins are paired against relevance, and answers never reach the engine", async () => {
-  const seen = [];
+function engineAnswering(answerFor, seen = []) {
+  const memo = { savedMs: 0 };
   const ask = async (question, options) => {
     seen.push([question, options]);
-    return { answer: options.select === "gain" ? "Oslo" : "Oslo fjord", source: "documents", ms: 1 };
+    memo.savedMs += 5000;
+    const passages = [{ id: "a", title: "", text: "=SUM(A1)\nOslo" }];
+    return { answer: answerFor(options.select), source: "documents", passages, context: passages, tokens: 4 };
   };
-  const [gain] = await evaluate({ ask }, [{ _id: "1", question: "Where?", answers: ["Oslo"] }], ["gain", "relevance"]);
-  expect(gain).toMatchObject({ avg: 100, margin: { over: "relevance", avg: expect.closeTo(100 / 6) } });
+  const rank = async (...call) => seen.push(call) && { relevant: [] };
+  return {
+    ask,
+    rank,
+    imagine: (asked) => seen.push(asked),
+    collection: { memo },
+    models: { embedder() {}, selector() {}, generator() {} },
+  };
+}
+const WHERE = { _id: "1", question: "Where?", answers: ["Oslo"], support: ["a", "b"] };
+
+test("margins are paired against relevance, stored results cost what they took, and answers never reach the engine", async () => {
+  const seen = [];
+  const engine = engineAnswering((select) => (select === "gain" ? "Oslo" : "Oslo fjord"), seen);
+  const [gain] = await evaluate(engine, [WHERE], ["gain", "relevance"]);
+  expect(gain).toMatchObject({ avg: 100, recall: 50, tokens: 4, ms: expect.closeTo(5000, -3) });
+  expect(gain.margin).toMatchObject({ over: "relevance", avg: expect.closeTo(100 / 6), wins: 1, losses: 0 });
   expect(JSON.stringify(seen)).not.toContain("Oslo");
+});
+
+test("the export names wins and losses, and no cell of it is a formula", async () => {
+  const engine = engineAnswering((select) => ({ gain: "Oslo", relevance: "@Oslo fjord", none: "-1+1" })[select]);
+  const csv = toCsv(await evaluateEach(engine, [WHERE], ["relevance", "gain", "none"]));
+  const { data } = Papa.parse(csv.trim(), { header: true });
+  expect(data.map(({ result }) => result)).toEqual(["baseline", "win", "loss"]);
+  expect(data.flatMap(Object.values).filter((cell) => /^[=+\-@]/.test(cell))).toEqual([]);
+  expect(data[2].answer).toBe("'-1+1");
 });
 
 test.each([

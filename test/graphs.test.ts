@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withAdapter } from "../src/graphs/adapter.ts";
 import { rotate, transposed } from "../src/graphs/matrices.ts";
 import { readSafetensors, writeSafetensors } from "../src/graphs/safetensors.ts";
 import "./fixtures.ts";
@@ -9,7 +8,6 @@ const values = (length) => fc.float32Array({ minLength: length, maxLength: lengt
 const matrix = fc
   .tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 5 }))
   .chain((shape) => values(shape[0] * shape[1]).map((data) => ({ shape, data })));
-const stored = (tensors) => readSafetensors(writeSafetensors(tensors));
 
 test("safetensors round-trip, and any shorter file is refused", async () => {
   await fc.assert(
@@ -48,13 +46,4 @@ test("transposing swaps rows and columns", () => {
       expect(data.map((_, i) => result[(i % columns) * rows + Math.floor(i / columns)])).toEqual(data);
     }),
   );
-});
-
-test("an adapter adds its factors' product, or replaces a tensor", async () => {
-  const tensor = (shape, ...data) => ({ shape, data: Float32Array.from(data) });
-  const base = await stored({ "a.weight": tensor([2, 2], 1, 0, 0, 1), "a.bias": tensor([1], 5), b: tensor([1], 6) });
-  const factors = { "a.lora_A.weight": tensor([1, 2], 1, 2), "a.lora_B.weight": tensor([2, 1], 10, 100) };
-  const merged = withAdapter(base, await stored({ ...factors, b: tensor([1], 7) }));
-  const read = async (name) => [...(await merged.read(name)).data];
-  expect(await Promise.all(base.names.map(read))).toEqual([[11, 20, 100, 201], [5], [7]]);
 });

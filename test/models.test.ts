@@ -1,7 +1,7 @@
-import { openAsBlob } from "node:fs";
+import fc from "fast-check";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fitContext } from "../src/answer/context.ts";
-import { answerPrompt } from "../src/answer/prompts.ts";
+import { answerPrompt, STYLES } from "../src/answer/prompts.ts";
 import { wholePassage } from "../src/core/documents.ts";
 import { mean } from "../src/core/numbers.ts";
 import { lazy } from "../src/core/task.ts";
@@ -14,7 +14,8 @@ import { nodeSessions } from "../src/models/ort-node.ts";
 import { prepare } from "../src/models/prepare.ts";
 import { embedderRecipe, generatorRecipe, selectorRecipe } from "../src/models/recipes.ts";
 import { testEmbedder, testGenerator, testSelector } from "../src/models/self-test.ts";
-import { GAIN_ADAPTER, MODEL_CACHE } from "../src/node/paths.ts";
+import { nodeModels } from "../src/node/models.ts";
+import { MODEL_CACHE } from "../src/node/paths.ts";
 import { diskFiles } from "../src/storage/disk-files.ts";
 import sample from "../src/ui/sample.json";
 import { passage, sampleFiles } from "./fixtures.ts";
@@ -26,13 +27,14 @@ const texts = (await Promise.all(sampleFiles().map(({ content }) => content.text
   .flatMap((text) => text.split("\n\n"))
   .filter((paragraph) => paragraph.length > 100);
 
-/** Tokens that have gone through a decoder's graph. */
-let computed = 0;
+/** Tokens that have gone through a decoder's graph, and how many times it ran. */
+let [computed, passes] = [0, 0];
 
 async function generatorIn(precision) {
   const prepared = await prepare(files, HUB, { ...generatorRecipe(SMALL_GENERATOR), precision });
   const session = await sessions(prepared, "decoder");
   const counted = (feeds) => {
+    passes++;
     computed += feeds.ids.data.length;
     return session(feeds);
   };
@@ -49,8 +51,8 @@ describe("the generator", () => {
       const values = [];
       for (const { question, answer } of sample.questions) {
         const prompt = (text) => answerPrompt(generator, "short", question, text);
-        const meter = await perplexityMeter(generator, prompt(""), [generator.tokenize(answer)], 0.5);
-        for (const text of texts.slice(0, 10)) values.push(Math.log(await meter(prompt(text))));
+        const meter = await perplexityMeter(generator, prompt(""), [generator.tokenize(answer)], [0.5]);
+        values.push(...(await meter(texts.slice(0, 10).map(prompt))).flat().map(Math.log));
       }
       return values;
     };
@@ -67,6 +69,45 @@ describe("the generator", () => {
     await generator.logits(prompt("Bob came."), 1);
     expect(prompt("Bob came.").length).toBeGreaterThan(300);
     expect(computed).toBeLessThan(30);
+  });
+
+  test("gives branches the logits that they get alone, whatever it read before", async () => {
+    const [together, alone] = [await generatorIn("fp32"), await fp32()];
+    const ending = fc.array(fc.integer({ min: 500, max: 502 }), { minLength: 1, maxLength: 5 });
+    const calls = fc.array(fc.array(fc.tuple(ending, fc.nat()), { minLength: 1, maxLength: 4 }), {
+      minLength: 3,
+      maxLength: 3,
+    });
+    const start = together.tokenize(texts[0]).slice(0, 34);
+    await fc.assert(
+      fc.asyncProperty(calls, async (all) => {
+        for (const call of all) {
+          const reads = call.map(([tail, n]) => ({ tokens: [...start, ...tail], count: 1 + (n % tail.length) }));
+          const found = await together.branches(reads);
+          for (const [i, { tokens, count }] of reads.entries()) {
+            const sample = (rows) => rows.flatMap((row) => [...row.subarray(500, 504)]);
+            expect(sample(found[i])).toEqual(
+              sample(await alone.logits(tokens, count)).map((x) => expect.closeTo(x, 2)),
+            );
+          }
+        }
+      }),
+      { numRuns: 4 },
+    );
+  });
+
+  test("quotes its source, in fewer passes than tokens, and writes the same beside other prompts", async () => {
+    const generator = await int8();
+    const request = (text) =>
+      fitContext(generator, "short", "When does the season run?", [wholePassage(passage(text))]);
+    const [dates, other] = [request("The season runs 14 March–27 October 1931."), request("It runs in May.")];
+    await generator.logits(dates.prompt, 1);
+    passes = 0;
+    const [alone] = await generator.drafts([dates], STYLES.short.decoding);
+    expect(dates.source).toContain(alone.text);
+    expect(alone.text).toContain("March");
+    expect(passes).toBeLessThan(alone.certainties.length / 2 + 1);
+    expect((await generator.drafts([other, dates], STYLES.short.decoding))[1].text).toBe(alone.text);
   });
 
   test("streams, and stops when told to", async () => {
@@ -117,12 +158,11 @@ describe("the generator", () => {
 describe("the encoders", () => {
   const [embedders, selectors] = [{}, {}];
   beforeAll(async () => {
-    const adapter = await openAsBlob(GAIN_ADAPTER);
     for (const device of ["cpu", "gpu"]) {
       const embedding = await prepare(files, HUB, embedderRecipe(device));
       embedders[device] = await loadEmbedder(files, embedding, await openEncoder(embedding, sessions));
-      const selecting = await prepare(files, HUB, selectorRecipe(device, adapter));
-      selectors[device] = await loadSelector(files, selecting, await openEncoder(selecting, sessions), adapter);
+      const selecting = await prepare(files, HUB, selectorRecipe(device));
+      selectors[device] = await loadSelector(files, selecting, await openEncoder(selecting, sessions));
     }
   });
 
@@ -137,6 +177,19 @@ describe("the encoders", () => {
       await selectors.gpu.relevance(question, texts),
     ];
     expect(rounded).toEqual(exact.map((score) => expect.closeTo(score, 0)));
+  });
+
+  test("locate the same answer either way", async () => {
+    const locator = await nodeModels().adapter("locator");
+    const features = Array(locator.tensors["features.weight"].data.length).fill(0);
+    const inputs = ["Bread is baked daily.", "Café\nThe café’s 茶 urn was repaired by Zoë Norrell in May."].map(
+      (text) => ({ text, features }),
+    );
+    for (const selector of Object.values(selectors)) {
+      const [bread, urn] = await selector.locate(locator, "Who repaired the urn?", inputs);
+      expect(urn.score).toBeGreaterThan(bread.score);
+      expect(inputs[1].text.slice(urn.spans[0].start, urn.spans[0].end)).toBe("Zoë Norrell");
+    }
   });
 
   test("fail their self-tests against other values", async () => {

@@ -1,57 +1,64 @@
 import { expect, test } from "vitest";
+import { wholePassage } from "../src/core/documents.ts";
 import { argmax, softmax, sum } from "../src/core/numbers.ts";
-import { writeSafetensors } from "../src/graphs/safetensors.ts";
-import { HUB, SMALL_GENERATOR } from "../src/models/catalogue.ts";
-import { loadSelector } from "../src/models/load.ts";
-import { openEncoder } from "../src/models/onnx-encoder.ts";
-import { nodeSessions } from "../src/models/ort-node.ts";
-import { obtainModel, prepare } from "../src/models/prepare.ts";
-import { selectorRecipe } from "../src/models/recipes.ts";
+import { toAdapter } from "../src/graphs/adapter.ts";
+import { SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { nodeModels } from "../src/node/models.ts";
-import { MODEL_CACHE } from "../src/node/paths.ts";
-import { diskFiles } from "../src/storage/disk-files.ts";
-import { distil } from "../src/train/distil.ts";
-import { openTrainer } from "../src/train/trainer.ts";
-import { scratch } from "./fixtures.ts";
-import { labelledLesson } from "./lessons.ts";
+import { distil, startingFrom } from "../src/train/distil.ts";
+import { labelExample } from "../src/train/label.ts";
+import { locatingLesson } from "../src/train/locating.ts";
+import { passage } from "./fixtures.ts";
 
-const { student, trunk } = await openTrainer(diskFiles(MODEL_CACHE), HUB, nodeSessions(MODEL_CACHE, 2));
-const lesson = await labelledLesson(await nodeModels({ generator: SMALL_GENERATOR.id }).generator());
+const models = nodeModels({ generator: SMALL_GENERATOR.id });
+const parts = { student: await models.student(), selector: await models.selector() };
 
-test("the evidence that gives the answer gets the highest measured gain", () => {
-  expect(argmax(lesson.example.evidence.map(({ key }) => lesson.labels.gains[key]))).toBe(1);
-  expect(lesson.labels.answered).toBe(true);
+const question = "What is the home port of the ferry?";
+const texts = [
+  "The ferry is blue and leaves from the east pier.",
+  "The home port of the ferry is Scrabster.",
+  "Bread is baked daily.",
+].map((text, i) => ({ text, features: [i / 2, 1] }));
+const group = { size: 3, rows: 1 };
+const lesson = { question, texts, target: [0.1, 0.1, 0.8], group };
+
+const course = (job, one, steps) => ({ job, lessons: [one], steps, rates: { network: 1e-3, features: 2e-2 } });
+const untrained = async (job) => startingFrom(await parts.student.start(job, 2));
+
+test("the evidence that gives the answer gets the highest measured gain", async () => {
+  const candidates = texts.map((input, i) => ({ input, evidence: [wholePassage(passage(input.text, String(i)))] }));
+  const { gains, answered } = await labelExample(await models.generator(), {
+    question,
+    answers: ["Scrabster"],
+    candidates,
+  });
+  expect(Object.keys(gains)[argmax(Object.values(gains).map(([gain]) => gain))]).toBe("1:0-40");
+  expect(answered).toBe(true);
 });
 
-test("a selector learns a ranking that relevance does not give, and keeps it as ONNX", async () => {
-  const [{ example }, target, losses] = [lesson, [0.1, 0.1, 0.8], []];
+test("a selector learns a ranking that relevance does not give, and the ONNX graph agrees with the trainer", async () => {
+  const losses = [];
   const report = ({ loss }) => losses.push(loss);
-  const adapter = writeSafetensors(await distil(student, trunk, [{ example, target }], { epochs: 48 }, { report }));
+  const tensors = await distil(parts, course("gain", lesson, 12), await untrained("gain"), { report });
   expect(losses[0]).toBeGreaterThan(2);
   expect(losses.at(-1)).toBeLessThan(losses[0] / 3);
+  const shares = softmax(await parts.selector.gain(await toAdapter(tensors), question, texts));
+  expect(sum(lesson.target.map((share, i) => share * Math.log(share / shares[i])))).toBeCloseTo(losses.at(-1), 0.5);
+});
 
-  const folder = scratch();
-  const recipe = selectorRecipe("cpu", adapter);
-  const source = Object.values(await obtainModel(diskFiles(MODEL_CACHE), HUB, recipe.model, {}));
-  const prepared = await prepare(diskFiles(folder), source, recipe);
-  const encoder = await openEncoder(prepared, nodeSessions(folder, 2));
-  const selector = await loadSelector(diskFiles(folder), prepared, encoder, adapter);
-  const shares = softmax(await selector.gain(example.question, example.evidence));
-  expect(sum(target.map((share, i) => share * Math.log(share / shares[i])))).toBeCloseTo(losses.at(-1), 0.5);
+test("a locator learns where an answer stands", async () => {
+  const where = locatingLesson({ question, answers: ["east pier"] }, texts, group);
+  const adapter = await toAdapter(await distil(parts, course("locate", where, 12), await untrained("locate")));
+  const located = await parts.selector.locate(adapter, question, texts);
+  expect(argmax(located.map(({ score }) => score))).toBe(0);
+  expect(texts[0].text.slice(located[0].spans[0].start, located[0].spans[0].end)).toBe("east pier");
 });
 
 test("a run that is stopped and resumed ends with the same weights", async () => {
-  const [stopping, options] = [new AbortController(), { epochs: 8 }];
-  let resume = { step: 0 };
-  const report = ({ checkpoint }) => {
-    resume = structuredClone(checkpoint);
-    stopping.abort();
-  };
-  await expect(distil(student, trunk, [lesson], options, { signal: stopping.signal, report })).rejects.toThrow(
-    "Stopped",
-  );
-  expect(resume.step).toBe(1);
-  const bytes = async (run) => Buffer.from(await writeSafetensors(await run).arrayBuffer());
-  const resumed = await bytes(distil(student, trunk, [lesson], { ...options, resume }));
-  expect(resumed.equals(await bytes(distil(student, trunk, [lesson], options)))).toBe(true);
+  const [stopping, checkpoint] = [new AbortController(), await untrained("gain")];
+  const task = { signal: stopping.signal, report: () => stopping.abort() };
+  await expect(distil(parts, course("gain", lesson, 2), checkpoint, task)).rejects.toThrow("Stopped");
+  expect(checkpoint.step).toBe(1);
+  const fingerprint = async (from) =>
+    (await toAdapter(await distil(parts, course("gain", lesson, 2), from))).fingerprint;
+  expect(await fingerprint(structuredClone(checkpoint))).toBe(await fingerprint(await untrained("gain")));
 });

@@ -1,5 +1,6 @@
 import { GainfulError } from "../core/errors.ts";
 import type { Decoding, Generator, Message } from "../core/models.ts";
+import { isClosed } from "../core/question-forms.ts";
 
 export type AnswerLength = "short" | "long";
 
@@ -68,6 +69,13 @@ export function checkQuestion(question: string): string {
   throw new GainfulError("limit", `The question is over the limit of ${LONGEST_QUESTION} characters. Shorten it.`);
 }
 
+/** Added when a question wants yes or no. With only a "no" among the examples, the model hardly ever says yes. */
+const YES_EXAMPLE: Style["examples"][number] = [
+  "Mia Holt\nMia Holt is a Danish poet.\nJon Vester\nJon Vester is a Danish painter.",
+  "Are Mia Holt and Jon Vester from the same country?",
+  "yes",
+];
+
 function messages({ system, instruction, examples }: Style, question: string, evidence: string): Message[] {
   const turn = (text: string, asked: string): Message => ({
     role: "user",
@@ -82,5 +90,7 @@ function messages({ system, instruction, examples }: Style, question: string, ev
 
 /** The prompt that both answering and measuring use. `evidence` may be empty. */
 export function answerPrompt(generator: Generator, length: AnswerLength, question: string, evidence: string): number[] {
-  return generator.prompt(messages(STYLES[length], question, evidence));
+  const style = STYLES[length];
+  const examples = length === "short" && isClosed(question) ? [...style.examples, YES_EXAMPLE] : style.examples;
+  return generator.prompt(messages({ ...style, examples }, question, evidence));
 }

@@ -1,4 +1,4 @@
-import type { Decoder } from "../core/models.ts";
+import type { Decoder, Student } from "../core/models.ts";
 import type { Task } from "../core/task.ts";
 import type { ModelSource } from "../models/download.ts";
 import { openDecoder } from "../models/onnx-decoder.ts";
@@ -9,19 +9,23 @@ import type { WebLlmModel } from "../models/webllm-catalogue.ts";
 import { browserFiles } from "../storage/browser-files.ts";
 
 /** A worker that holds either the encoders or a decoder. */
-export interface OnnxService extends Decoder {
+export interface OnnxService extends Required<Decoder> {
   openEncoders(models: Prepared[]): Promise<void>;
   openDecoder(model: Prepared, threads: number): Promise<void>;
   encode(model: string, ...call: Parameters<Encoder>): Promise<Float32Array[]>;
 }
 
-export interface WebLlmService extends Decoder {
+export interface WebLlmService extends Pick<Decoder, "logits"> {
   open(model: WebLlmModel, source: ModelSource, task: Task<ModelProgress>): Promise<void>;
+}
+
+export interface TrainerService extends Student {
+  open(source: ModelSource, threads: number): Promise<void>;
 }
 
 export function onnxService(runtime: WebRuntime): OnnxService {
   const encoders = new Map<string, Encoder>();
-  let decoder: Decoder;
+  let decoder: Required<Decoder>;
   return {
     async openEncoders(models) {
       const open = webSessions(runtime, browserFiles, 1);
@@ -30,7 +34,8 @@ export function onnxService(runtime: WebRuntime): OnnxService {
     async openDecoder(model, threads) {
       decoder = await openDecoder(browserFiles, model, webSessions(runtime, browserFiles, threads));
     },
-    encode: (model, graphs, texts) => encoders.get(model)!(graphs, texts),
+    encode: (model, ...call) => encoders.get(model)!(...call),
+    branches: (reads) => decoder.branches(reads),
     logits: (tokens, count) => decoder.logits(tokens, count),
   };
 }

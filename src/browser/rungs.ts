@@ -1,8 +1,6 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import { GainfulError } from "../core/errors.ts";
 import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
-import { lazy } from "../core/task.ts";
 import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
 import { createGenerator } from "../models/generator.ts";
@@ -18,16 +16,12 @@ import type { Climb, Rung } from "./ladder.ts";
 import type { OnnxService, WebLlmService } from "./network-services.ts";
 import { pooled } from "./pool.ts";
 import type { Settings } from "./settings.ts";
+import { ENCODER_WORKERS, MODEL_THREADS } from "./threads.ts";
 
 export interface Encoders {
   embedder: Embedder;
   selector: Selector;
 }
-
-const CORES = navigator.hardwareConcurrency;
-const ENCODER_WORKERS = Math.min(CORES, 4);
-/** Beyond four, half of the reported cores are likely to be shared or slow ones. */
-const DECODER_THREADS = Math.min(CORES, Math.max(4, CORES >> 1), 8);
 
 const wasmWorker = () => new Worker(new URL("../../workers/onnx-wasm.ts", import.meta.url), { type: "module" });
 const webGpuWorker = () => new Worker(new URL("../../workers/onnx-webgpu.ts", import.meta.url), { type: "module" });
@@ -38,9 +32,8 @@ const converterWorker = () => new Worker(new URL("../../workers/converter.ts", i
  * One conversion at a time across tabs, in the order asked, so that indexing need not wait for the generator.
  * Each runs in a worker that ends with it and so gives its memory back.
  */
-function convert(source: ModelSource, wanted: Recipe[] | Promise<Recipe[]>, { report }: Climb): Promise<Prepared[]> {
+function convert(source: ModelSource, recipes: Recipe[], { report }: Climb): Promise<Prepared[]> {
   return navigator.locks.request("gainful-models", async () => {
-    const recipes = await wanted;
     const prepared = await Promise.all(recipes.map(locate));
     if ((await Promise.all(prepared.map((model) => isReady(files, model)))).every(Boolean)) return prepared;
     const { api, stop } = connect<Converter>(converterWorker());
@@ -53,34 +46,29 @@ function convert(source: ModelSource, wanted: Recipe[] | Promise<Recipe[]>, { re
   });
 }
 
-function encoderRung(device: Device, { source, base }: Settings): Rung<Encoders> {
-  const adapter = lazy(async () => {
-    const response = await fetch(new URL("selector/gain.safetensors", base)).catch(() => undefined);
-    if (response?.ok) return response.blob();
-    throw new GainfulError("download", "The gain selector could not be loaded. Check the connection and try again.");
-  });
-  const recipes = async () => [embedderRecipe(device), selectorRecipe(device, await adapter())];
+function encoderRung(device: Device, { source }: Settings): Rung<Encoders> {
+  const recipes = [embedderRecipe(device), selectorRecipe(device)];
   return {
     name: "MiniLM",
     device: device === "gpu" ? "GPU" : "CPU",
-    missingBytes: async () => missingBytes(files, await recipes()),
+    missingBytes: () => missingBytes(files, recipes),
     async load(climb) {
       const spawn = () => climb.own(connect<OnnxService>(device === "gpu" ? webGpuWorker() : wasmWorker()));
-      const models = await convert(source, recipes(), climb);
+      const models = await convert(source, recipes, climb);
       const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
       await Promise.all(workers.map(({ api }) => api.openEncoders(models)));
       const encoder = ({ folder }: Prepared) =>
         pooled(
           workers.map(
             ({ api }) =>
-              (graphs, texts) =>
-                climb.guard(api.encode(folder, graphs, texts)),
+              (...call) =>
+                climb.guard(api.encode(folder, ...call)),
           ),
         );
       const [embedding, selecting] = models as [Prepared, Prepared];
       return {
         embedder: await loadEmbedder(files, embedding, encoder(embedding)),
-        selector: await loadSelector(files, selecting, encoder(selecting), await adapter()),
+        selector: await loadSelector(files, selecting, encoder(selecting)),
       };
     },
   };
@@ -107,8 +95,9 @@ function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
       // The checkpoint is twice the size of its conversion, and no other back end needs it.
       await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
-      await api.openDecoder(prepared, crossOriginIsolated ? DECODER_THREADS : 1);
-      return warmed(await loadGenerator(files, prepared, guarded(api, climb)));
+      await api.openDecoder(prepared, MODEL_THREADS);
+      const decoder: Decoder = { ...guarded(api, climb), branches: (reads) => climb.guard(api.branches(reads)) };
+      return warmed(await loadGenerator(files, prepared, decoder));
     },
   };
 }

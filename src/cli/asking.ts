@@ -15,12 +15,12 @@ function scored(score: number, passage: Passage): string {
   return `${score.toFixed(2).padStart(6)}  ${passage.title} (${placeOf(passage)})\n        ${opening}`;
 }
 
-function readable({ answer, source, passages, sentences }: Answer): string {
+function readable({ answer, source, context, sentences }: Answer): string {
   if (source === "none") return "The documents do not answer this.";
   const marked = sentences.map(({ text, supported }) => (supported ? text : `${text} [not in the documents]`));
   const text = source === "documents" && sentences.length > 1 ? marked.join(" ") : answer;
   const note = source === "memory" ? ["(From the model's memory, not from your documents.)"] : [];
-  const given = passages.map((passage) => `\n${passage.title} (${placeOf(passage)})\n  ${passage.text}`);
+  const given = context.map((passage) => `\n${passage.title} (${placeOf(passage)})\n  ${passage.text}`);
   return [text, ...note, ...(source === "documents" ? given : [])].join("\n");
 }
 

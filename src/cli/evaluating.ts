@@ -1,44 +1,82 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { AskOptions } from "../engine/engine.ts";
-import { SELECTIONS, type Selection } from "../engine/selection.ts";
-import { evaluate, type MethodScore } from "../evaluate/evaluate.ts";
+import { signed } from "../core/numbers.ts";
+import { followsPaper } from "../engine/selection.ts";
+import { evaluateEach } from "../evaluate/evaluate.ts";
+import { type EvaluateOptions, METHODS, type Method } from "../evaluate/outcomes.ts";
 import { parseKnownQuestions } from "../evaluate/questions.ts";
-import { answering, type CommonOptions, command, count, embedded, openEngine, readQuestions } from "./options.ts";
+import { countProbes, type MethodScore, summarise, toCsv } from "../evaluate/summary.ts";
+import { parseAdapter } from "../tune/exchange.ts";
+import { readInput, writeOutput } from "./files.ts";
+import { answering, type CommonOptions, command, count, embedded, openEngine } from "./options.ts";
 import { print, status } from "./output.ts";
 
-type Options = CommonOptions & Omit<AskOptions, "select"> & { questions: string; select: Selection[]; limit?: number };
+type Options = CommonOptions &
+  Omit<EvaluateOptions, "selector"> & {
+    questions: string;
+    select: Method[];
+    limit?: number;
+    selector?: string;
+    csv?: string;
+  };
 
-function selections(text: string): Selection[] {
+function methods(text: string): Method[] {
   return [...new Set(text.split(",").map((name) => name.trim()))].map((name) => {
-    const known = SELECTIONS.find((selection) => selection === name);
-    if (!known) throw new InvalidArgumentError(`Choose among ${SELECTIONS.join(", ")}.`);
+    const known = METHODS.find((method) => method === name);
+    if (!known) throw new InvalidArgumentError(`Choose among ${METHODS.join(", ")}.`);
     return known;
   });
 }
 
-function readable({ select, avg, containment, em, f1, margin }: MethodScore): string {
-  const figures = Object.entries({ Avg: avg, containment, EM: em, F1: f1 }).map(
-    ([name, x]) => `${name} ${x.toFixed(1)}`,
-  );
-  const signed = (x: number) => `${x < 0 ? "" : "+"}${x.toFixed(1)}`;
+function readable(
+  { select, avg, containment, em, f1, recall, tokens, ms, margin }: MethodScore,
+  width: number,
+): string {
+  const scores = Object.entries({ Avg: avg, containment, EM: em, F1: f1, recall });
+  const figures = [
+    ...scores.map(([name, x]) => `${name} ${x.toFixed(1)}`),
+    `${Math.round(tokens)} tokens`,
+    `${Math.round(ms)} ms`,
+  ];
   const versus = margin
     ? [`${signed(margin.avg)} over ${margin.over} (95%: ${margin.interval.map(signed).join(" to ")})`]
     : [];
-  return [select.padEnd(9), ...figures, ...versus].join("  ");
+  return [select.padEnd(width), ...figures, ...versus].join("  ");
 }
 
-async function run({ select, ...options }: Options): Promise<void> {
-  const questions = (await readQuestions(options.questions, parseKnownQuestions)).slice(0, options.limit);
+async function run({ select, selector: file, ...options }: Options): Promise<void> {
+  const questions = (await readInput(options.questions, parseKnownQuestions)).slice(0, options.limit);
   const engine = await embedded(await openEngine(options));
+  const like = () =>
+    engine.models.adapter(select.some((name) => name !== "ceiling" && followsPaper(name)) ? "paper" : "gain");
+  const selector = file
+    ? await readInput(file, async (_, bytes) => parseAdapter(new Blob([bytes]), await like()))
+    : undefined;
   const report = (done: number) => status("Answering", `${done} of ${questions.length}`);
-  for (const row of await evaluate(engine, questions, select, options, { report }))
-    print(options.json, row, readable(row));
+  const outcomes = await evaluateEach(engine, questions, select, { ...options, selector }, { report });
+  const width = Math.max(...select.map(({ length }) => length));
+  for (const row of summarise(outcomes)) print(options.json, row, readable(row, width));
+  if (options.measure) {
+    const counts = countProbes(outcomes);
+    const holding = counts.holdAndHelp + counts.holdYetMislead;
+    print(
+      options.json,
+      counts,
+      `Of ${holding} passages that hold the answer, ${counts.holdYetMislead} led to a wrong one.`,
+    );
+  }
+  if (options.csv) await writeOutput(options.csv, toCsv(outcomes));
 }
 
 export function evaluatingCommand(program: Command): void {
   answering(command(program, "eval", "score ways of choosing evidence on questions with known answers"))
     .requiredOption("--questions <file>", "JSON Lines or CSV, with answers")
-    .option("--select <methods>", "the methods, with commas between", selections, ["relevance", "gain"])
+    .option("--select <methods>", `the methods, with commas between: ${METHODS.join(", ")}`, methods, [
+      "relevance",
+      "gain",
+    ])
     .option("--limit <n>", "use only the first questions", count)
+    .option("--measure <n>", "also measure the gain of each question's most relevant passages", count)
+    .option("--selector <file>", "a selector to score in place of the collection's")
+    .option("--csv <file>", "save each question's answers, wins and losses")
     .action(run);
 }

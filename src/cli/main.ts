@@ -5,7 +5,9 @@ import { GainfulError, hasCode } from "../core/errors.ts";
 import { askingCommands } from "./asking.ts";
 import { documentCommands } from "./documents.ts";
 import { evaluatingCommand } from "./evaluating.ts";
+import { exchangingCommands } from "./exchanging.ts";
 import { warn } from "./output.ts";
+import { tuningCommand } from "./tuning.ts";
 
 const WRONG_USAGE = 2;
 
@@ -13,6 +15,8 @@ const program = new Command("gainful").description(description).version(version)
 documentCommands(program);
 askingCommands(program);
 evaluatingCommand(program);
+tuningCommand(program);
+exchangingCommands(program);
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));

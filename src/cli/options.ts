@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { GainfulError, messageOf } from "../core/errors.ts";
+import { GainfulError } from "../core/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { parseQuestions, type Question } from "../evaluate/questions.ts";
 import { type OpenOptions, open } from "../node/open.ts";
+import { readInput } from "./files.ts";
 import { showModelProgress, status } from "./output.ts";
 
 export interface CommonOptions extends OpenOptions {
@@ -47,17 +47,6 @@ export async function embedded(engine: Engine): Promise<Engine> {
   return engine;
 }
 
-export async function readQuestions<Row>(
-  path: string,
-  parse: (name: string, bytes: Uint8Array) => Row[],
-): Promise<Row[]> {
-  try {
-    return parse(path, await readFile(path));
-  } catch (cause) {
-    throw new GainfulError("unreadable", `${path}: ${messageOf(cause)}`, cause);
-  }
-}
-
 /** The one question on the command line, which has no id, or those of a file. */
 export async function questionsFrom(
   question?: string,
@@ -66,5 +55,5 @@ export async function questionsFrom(
   if (question !== undefined && file === undefined) return [{ question }];
   if (question !== undefined || file === undefined)
     throw new GainfulError("usage", "Give either a question or --questions FILE.");
-  return readQuestions(file, parseQuestions);
+  return readInput(file, parseQuestions);
 }

@@ -1,3 +1,4 @@
+import type { Span } from "./documents.ts";
 import type { Task } from "./task.ts";
 
 export interface Message {
@@ -13,6 +14,25 @@ export interface Decoding {
   repetitionPenalty?: number;
 }
 
+/** A sequence, and how many of its last tokens' logits are wanted. */
+export interface Read {
+  tokens: number[];
+  count: number;
+}
+
+export interface Request {
+  prompt: number[];
+  /** A text that the reply should come from. A token that keeps to it wins unless the model much prefers another. */
+  source?: string;
+}
+
+/** A generated text, and how sure the model was of it. */
+export interface Draft {
+  text: string;
+  /** The log-probability of each token that was chosen, with the one that ended the text. */
+  certainties: number[];
+}
+
 /** A language model's network. WebLLM and ONNX each supply one. */
 export interface Decoder {
   /**
@@ -20,9 +40,11 @@ export interface Decoder {
    * A prefix shared with a recent call is not computed again.
    */
   logits(tokens: number[], count: number): Promise<Float32Array[]>;
+  /** The same for several sequences in one pass, where the back end can hold them side by side. */
+  branches?(reads: Read[]): Promise<Float32Array[][]>;
 }
 
-export interface Generator extends Decoder {
+export interface Generator extends Required<Decoder> {
   /** Changes with the weights or their precision. */
   readonly fingerprint: string;
   readonly contextTokens: number;
@@ -31,6 +53,8 @@ export interface Generator extends Decoder {
   prompt(messages: Message[]): number[];
   /** Greedy decoding. Reports the text so far after each token. */
   generate(prompt: number[], decoding: Decoding, task?: Task<string>): Promise<string>;
+  /** The same for several prompts, which share the work on their common start. Reports the first one's text. */
+  drafts(requests: Request[], decoding: Decoding, task?: Task<string>): Promise<Draft[]>;
 }
 
 export interface Embedder {
@@ -39,27 +63,79 @@ export interface Embedder {
   embed(texts: string[]): Promise<Float32Array[]>;
 }
 
-/** Evidence as the gain selector sees it: its text, and figures about how it was found. */
+/** A text as the selector sees it, with figures about how it was found. */
 export interface SelectorInput {
   text: string;
   features: number[];
 }
 
-export interface Selector {
-  /** Relevance has its own, so that a new gain adapter leaves its stored scores valid. */
-  readonly fingerprints: { relevance: string; gain: string };
-  /** The relevance cross-encoder's logit for each text. */
-  relevance(question: string, texts: string[]): Promise<number[]>;
-  /** Predicted gain. Only differences within one question carry meaning. */
-  gain(question: string, inputs: SelectorInput[]): Promise<number[]>;
+export interface Tensor {
+  shape: number[];
+  data: Float32Array;
 }
 
-/** The selector's frozen lower layers: a hidden state for each token of each text, read with the question. */
-export type Trunk = (question: string, texts: string[]) => Promise<Float32Array[]>;
+export type Tensors = Record<string, Tensor>;
+
+/** Trained weights that turn the relevance model's upper layers to another job. */
+export interface Adapter {
+  fingerprint: string;
+  tensors: Tensors;
+}
+
+/** `paper` is a gain adapter trained by the paper's recipe. */
+export type ShippedAdapter = "locator" | "gain" | "paper";
+
+/** Where in a text the answer may stand. */
+export interface Located {
+  /** A logit for the answer being in this text, not in the question's other texts. */
+  score: number;
+  /** The likeliest spans, with their probabilities if it is. */
+  spans: (Span & { probability: number })[];
+}
+
+/** A word of a text, and the place of its first token. */
+export interface Word extends Span {
+  token: number;
+}
+
+/** The frozen lower layers' state for each token of a question and a text. */
+export interface Hidden {
+  states: Float32Array;
+  words: Word[];
+}
+
+/** One cross-encoder, which adapters give its further jobs. */
+export interface Selector {
+  readonly fingerprint: string;
+  /** The relevance logit for each text. */
+  relevance(question: string, texts: string[]): Promise<number[]>;
+  locate(adapter: Adapter, question: string, inputs: SelectorInput[]): Promise<Located[]>;
+  /** Predicted gain. Only differences within one question carry meaning. */
+  gain(adapter: Adapter, question: string, inputs: SelectorInput[]): Promise<number[]>;
+  trunk(question: string, texts: string[]): Promise<Hidden[]>;
+}
+
+/** A loss and its gradients for one batch. */
+export type Gradients = (
+  trained: Tensors,
+  batch: Tensors,
+) => Promise<{ loss: number; gradients: Record<string, Float32Array> }>;
+
+/** What an adapter is trained for. */
+export type Job = "locate" | "gain";
+
+/** The selector's upper layers, ready for training. */
+export interface Student {
+  /** An adapter's tensors that score as the relevance model does. */
+  start(job: Job, features: number): Promise<Tensors>;
+  learn(job: Job, ...step: Parameters<Gradients>): ReturnType<Gradients>;
+}
 
 /** Each model loads on first use, so a job pays only for those it needs. */
 export interface Models {
   embedder(): Promise<Embedder>;
   selector(): Promise<Selector>;
+  adapter(name: ShippedAdapter): Promise<Adapter>;
   generator(): Promise<Generator>;
+  student(): Promise<Student>;
 }

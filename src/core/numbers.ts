@@ -35,3 +35,9 @@ export function quantise(values: Float32Array, codes: Int8Array): number {
   for (let i = 0; i < values.length; i++) codes[i] = ((values[i]! / step + 128.5) | 0) - 128;
   return step;
 }
+
+/** A difference, to one decimal place. */
+export function signed(value: number): string {
+  const text = value.toFixed(1).replace(/^-(?=0\.0$)/, "");
+  return text.startsWith("-") ? text : `+${text}`;
+}

@@ -33,3 +33,8 @@ export function tokenF1(text: string, answers: string[]): number {
   });
   return Math.max(0, ...scores);
 }
+
+/** The paper's Avg, from 0 to 1: the mean of containment and token F1. */
+export function averageScore(text: string, answers: string[]): number {
+  return (Number(holdsAnswer(text, answers)) + tokenF1(text, answers)) / 2;
+}

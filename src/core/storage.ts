@@ -1,7 +1,7 @@
 import { GainfulError, messageOf } from "./errors.ts";
 
-export const STORE_FORMAT = 1;
-export const TABLES = ["documents", "vectors", "cache"] as const;
+export const STORE_FORMAT = 2;
+export const TABLES = ["documents", "vectors", "cache", "learned"] as const;
 export type Table = (typeof TABLES)[number];
 
 /** One collection's records. Values are structured clones; each write is atomic. */

@@ -31,3 +31,13 @@ export function lazy<T>(load: () => Promise<T>): () => Promise<T> {
     return pending;
   };
 }
+
+/** `lazy`, once for each key. */
+export function lazyEach<Key, T>(load: (key: Key) => Promise<T>): (key: Key) => Promise<T> {
+  const loaders = new Map<Key, () => Promise<T>>();
+  return (key) => {
+    const loader = loaders.get(key) ?? lazy(() => load(key));
+    loaders.set(key, loader);
+    return loader();
+  };
+}

@@ -48,3 +48,8 @@ export function terms(text: string): string[] {
   }
   return found;
 }
+
+/** The share of `part` that is in `whole`. */
+export function shareIn(part: Set<string>, whole: Set<string>): number {
+  return part.size && [...part].filter((term) => whole.has(term)).length / part.size;
+}

@@ -1,5 +1,6 @@
 import { type CheckedSentence, checkSentences, isVerdict, type Source } from "../answer/support.ts";
 import { byPassage, type Evidence } from "../core/documents.ts";
+import type { Offer } from "./selection.ts";
 
 export interface Answer {
   question: string;
@@ -8,7 +9,11 @@ export interface Answer {
   source: "documents" | "memory" | "none";
   /** What the generator was given from the documents. */
   passages: Source[];
+  /** The whole sentences that those were cut from, after any that led to them. */
+  context: Source[];
   sentences: CheckedSentence[];
+  /** How many tokens of evidence the generator read, over all its tries. */
+  tokens: number;
   /** The pseudo-passage, when the answer was drawn from it. */
   memory?: string;
   ms: number;
@@ -17,18 +22,22 @@ export interface Answer {
 export type Reply = Omit<Answer, "ms">;
 
 export function declined(question: string): Reply {
-  return { question, answer: "", source: "none", passages: [], sentences: [] };
+  return { question, answer: "", source: "none", passages: [], context: [], sentences: [], tokens: 0 };
+}
+
+function sourcesOf(evidence: Evidence): Source[] {
+  return byPassage(evidence)
+    .filter(({ passage }) => passage.document)
+    .map(({ passage: { id, document, title, page }, text }) => ({ id, document, title, ...(page && { page }), text }));
 }
 
 /** An answer counts as coming from the documents only if the evidence bears some of it out. */
-export function checkedReply(question: string, answer: string, evidence: Evidence): Reply {
-  const given = byPassage(evidence);
-  const passages = given
-    .filter(({ passage }) => passage.document)
-    .map(({ passage: { id, document, title, page }, text }) => ({ id, document, title, ...(page && { page }), text }));
-  if (!answer) return { ...declined(question), passages };
+export function checkedReply(question: string, answer: string, offer: Offer): Omit<Reply, "tokens"> {
+  const [passages, context] = [sourcesOf(offer.evidence), sourcesOf(offer.context)];
+  if (!answer) return { ...declined(question), passages, context };
   const sentences = checkSentences(answer, question, isVerdict(answer) ? [] : passages);
   const sourced = passages.length > 0 && (isVerdict(answer) || sentences.some(({ supported }) => supported));
-  const memory = given.find(({ passage }) => !passage.document)?.text;
-  return { question, answer, source: sourced ? "documents" : "memory", passages, sentences, ...(memory && { memory }) };
+  const memory = byPassage(offer.evidence).find(({ passage }) => !passage.document)?.text;
+  const source = sourced ? "documents" : "memory";
+  return { question, answer, source, passages, context, sentences, ...(memory && { memory }) };
 }

@@ -1,4 +1,4 @@
-import { type DocumentText, titled } from "../core/documents.ts";
+import { type DocumentText, type Passage, titled } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import type { Embedder } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
@@ -7,6 +7,7 @@ import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import { TERMS_VERSION } from "../core/terms.ts";
 import { SearchIndex, type Segment } from "../search/search-index.ts";
 import { packVectors } from "../search/vectors.ts";
+import { Learned } from "./learned.ts";
 import { Memo } from "./memo.ts";
 import {
   BATCH_PASSAGES,
@@ -47,12 +48,14 @@ function embeddedCount({ vectors }: Entry): number {
 /** A store's documents and their index, held in memory. Each change is written before it is shown. */
 export class Collection {
   readonly memo: Memo;
+  readonly learned: Learned;
   private entries: Entry[] = [];
   private readonly changing = createQueue();
   private readonly embedding = createQueue();
 
   constructor(private readonly store: Store) {
     this.memo = new Memo(store, (name) => this.named(name) !== undefined);
+    this.learned = new Learned(store);
   }
 
   /** Brings memory in line with the store, which another tab or process may have changed. */
@@ -72,6 +75,10 @@ export class Collection {
       passages: entry.passages.length,
       embedded: embeddedCount(entry),
     }));
+  }
+
+  passages(): Passage[] {
+    return this.entries.flatMap(({ passages }) => passages);
   }
 
   unembedded(): number {
@@ -185,6 +192,7 @@ export class Collection {
     const { id, name } = entry.record;
     this.entries = this.entries.filter((other) => other !== entry);
     await this.memo.forget(name);
+    await this.learned.forget(name);
     for (let batch = 0; batch * BATCH_PASSAGES < entry.passages.length; batch++) {
       await this.store.delete("vectors", vectorKey(id, batch));
     }

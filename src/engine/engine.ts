@@ -1,22 +1,33 @@
-import { fitContext } from "../answer/context.ts";
-import { type AnswerLength, checkQuestion, STYLES } from "../answer/prompts.ts";
-import { type DocumentText, type Evidence, type Hit, wholePassage } from "../core/documents.ts";
+import { type AnswerLength, checkQuestion } from "../answer/prompts.ts";
+import type { DocumentText, Evidence, Hit, Passage } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import type { Models } from "../core/models.ts";
+import type { Adapter, Models } from "../core/models.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { terms } from "../core/terms.ts";
+import { Coverage } from "../gain/coverage.ts";
 import { PSEUDO_DECODING, pseudoPassage, pseudoPrompt } from "../gain/pseudo-passage.ts";
 import { ALPHA } from "../gain/signal.ts";
-import { type Answer, checkedReply, declined } from "./answer.ts";
+import { type Answer, declined } from "./answer.ts";
 import type { Collection, DocumentSummary, EmbedProgress, Stored } from "./collection.ts";
 import { type Measured, type Measurement, measure } from "./measure.ts";
-import { type Candidate, gatherEvidence, type Scorer, scoreGain, scoreRelevance } from "./rank.ts";
-import { chooseEvidence, documentsAreSilent, type Ranking, type Selection } from "./selection.ts";
+import { respond } from "./respond.ts";
+import { Scorer } from "./scorer.ts";
+import {
+  chooseEvidence,
+  documentsAreSilent,
+  fallsBackOnMemory,
+  followsPaper,
+  needsPseudoPassage,
+  type Offer,
+  type Ranking,
+  type Selection,
+} from "./selection.ts";
+import { type Candidate, gatherEvidence, weigh, wholePassages } from "./weigh.ts";
 import { write } from "./write.ts";
 
-/** Passages that retrieval hands to the cross-encoder. */
-const RETRIEVED = 20;
+/** Passages that retrieval hands to the cross-encoder: by default, and in the paper's recipe. */
+const [RETRIEVED, PAPER_RETRIEVED] = [20, 100];
 
 export interface InputFile {
   name: string;
@@ -45,6 +56,8 @@ export interface AskOptions {
   passages?: number;
   /** Ids of the only passages to consider. */
   within?: string[];
+  /** A gain adapter to use in place of the collection's own or the shipped one. */
+  selector?: Adapter;
 }
 
 /** The model's memory as a candidate. */
@@ -56,7 +69,7 @@ export interface Recalled extends Candidate {
 export class Engine {
   constructor(
     readonly collection: Collection,
-    private readonly models: Models,
+    readonly models: Models,
     private readonly read: (name: string, content: Blob) => Promise<DocumentText>,
   ) {}
 
@@ -109,54 +122,65 @@ export class Engine {
   }
 
   /** Scores a question's candidates as far as `select` needs, and reports the ranking after each stage. */
-  async rank(asked: string, { select = "gain", decline = true, within }: AskOptions = {}, task: Task<Ranking> = {}) {
+  async rank(asked: string, options: AskOptions = {}, task: Task<Ranking> = {}): Promise<Ranking> {
+    const { select = "gain", decline = true, within } = options;
     const question = checkQuestion(asked);
-    let ranking: Ranking = { question, retrieved: [], relevant: [], reached: [], candidates: [] };
+    let ranking: Ranking = { question, retrieved: [], relevant: [], reached: [], guesses: [], candidates: [] };
     const advance = async (stage: Partial<Ranking>) => {
       ranking = { ...ranking, ...stage };
       await task.report?.(ranking);
       throwIfAborted(task);
+      return ranking;
     };
     if (select === "none") return ranking;
-    await advance({ retrieved: await this.search(question, { within }) });
+    const memory = needsPseudoPassage(select) ? await this.imagine([question], { signal: task.signal }) : [];
+    const pseudo = memory.filter((passage) => passage !== undefined);
+    if (select === "pseudo") return advance({ candidates: wholePassages(pseudo).map((one) => ({ ...one, gain: 0 })) });
+
+    const top = followsPaper(select) ? PAPER_RETRIEVED : RETRIEVED;
+    const passages = (await advance({ retrieved: await this.search(question, { top, within }) })).retrieved.map(
+      ({ passage }) => passage,
+    );
     if (select === "retrieval" && !decline) return ranking;
     const scorer = await this.scorer(question);
-    await advance({
-      relevant: await scoreRelevance(
-        scorer,
-        ranking.retrieved.map(({ passage }) => passage),
-      ),
-    });
-    if (select !== "gain") return ranking;
-    const { proposals, reached } = await gatherEvidence(scorer, this.collection.index(within), ranking.relevant);
-    const offered = proposals.filter(({ stray }) => !stray);
-    await advance({ reached, candidates: await scoreGain(scorer, offered) });
-    return ranking;
+    const { relevant } = await advance({ relevant: await scorer.rerank(passages.slice(0, RETRIEVED)) });
+    if (select === "retrieval" || select === "relevance") return ranking;
+
+    const { proposals, ...found } = followsPaper(select)
+      ? { proposals: wholePassages([...passages, ...pseudo]) }
+      : await gatherEvidence(scorer, await this.models.adapter("locator"), this.coverage(question, within), relevant);
+    return advance({ ...found, candidates: await weigh(scorer, await this.adapterFor(options), proposals) });
+  }
+
+  /** A pseudo-passage for each question, or nothing where the generator says that it does not know. */
+  async imagine(questions: string[], task: Task<string> = {}): Promise<(Passage | undefined)[]> {
+    const generator = await this.models.generator();
+    const requests = questions.map((question) => ({ prompt: generator.prompt(pseudoPrompt(question)), evidence: [] }));
+    const drafts = await write(this.collection.memo, generator, requests, PSEUDO_DECODING, task);
+    return drafts.map(({ text }) => pseudoPassage(text));
   }
 
   /** Has the generator write a pseudo-passage, and scores it like any candidate. Nothing, if it does not know. */
   async recall({ question, relevant }: Ranking, task: Task<string> = {}): Promise<Recalled | undefined> {
-    const generator = await this.models.generator();
-    const request = { prompt: generator.prompt(pseudoPrompt(question)), decoding: PSEUDO_DECODING, evidence: [] };
-    const passage = pseudoPassage(await write(this.collection.memo, generator, request, task));
-    if (!passage) return undefined;
-    const scorer = await this.scorer(question);
-    const proposal = { kind: "passage" as const, evidence: [wholePassage(passage)] };
-    const { proposals, reached } = await gatherEvidence(scorer, this.collection.index(), relevant, [proposal]);
-    return { ...at(await scoreGain(scorer, proposals), 0), relevance: at(reached, 0).score };
+    const [memory] = await this.imagine([question], task);
+    if (!memory) return undefined;
+    const [scorer, locator] = [await this.scorer(question), await this.models.adapter("locator")];
+    const { proposals, reached } = await gatherEvidence(scorer, locator, this.coverage(question), relevant, memory);
+    const relevance = reached.find(({ passage }) => passage === memory)!.score;
+    return { ...at(await weigh(scorer, await this.adapterFor({}), proposals), 0), relevance };
   }
 
   /** Answers from a ranking, and reports the text so far as it is written. */
   async answer(ranking: Ranking, options: AskOptions = {}, task: Task<string> = {}): Promise<Answer> {
     const started = performance.now();
-    const { length = "short" } = options;
-    const { question } = ranking;
-    const chosen = await this.evidenceFor(ranking, options, task);
-    if (!chosen) return { ...declined(question), ms: 0 };
-    const generator = await this.models.generator();
-    const context = fitContext(generator, length, question, chosen);
-    const text = await write(this.collection.memo, generator, { ...context, decoding: STYLES[length].decoding }, task);
-    return { ...checkedReply(question, text, context.evidence), ms: Math.round(performance.now() - started) };
+    const offers = await this.offersFor(ranking, options, task);
+    if (!offers) return { ...declined(ranking.question), ms: 0 };
+    const writer = {
+      memo: this.collection.memo,
+      generator: await this.models.generator(),
+      length: options.length ?? "short",
+    };
+    return { ...(await respond(writer, ranking, offers, task)), ms: Math.round(performance.now() - started) };
   }
 
   /** `rank`, then `answer`. */
@@ -176,21 +200,33 @@ export class Engine {
     return measure(this.collection.memo, await this.models.generator(), known, candidates, task);
   }
 
-  /** The model's memory is consulted only when the documents are silent. Nothing means that it declines. */
-  private async evidenceFor(
+  async scorer(question: string): Promise<Scorer> {
+    return new Scorer(await this.models.selector(), this.collection.memo, question);
+  }
+
+  coverage(question: string, within?: string[]): Coverage {
+    return new Coverage(question, this.collection.index(within));
+  }
+
+  /** The adapter that predicts gain. The ablations that rank by relevance have none. */
+  async adapterFor({ select = "gain", selector }: AskOptions): Promise<Adapter | undefined> {
+    if (select === "relevance-plus" || select === "paper-undistilled") return undefined;
+    if (selector) return selector;
+    if (followsPaper(select)) return this.models.adapter("paper");
+    return (await this.collection.learned.selector()) ?? this.models.adapter("gain");
+  }
+
+  /** Gain consults the model's memory only when the documents are silent. Nothing means that it declines. */
+  private async offersFor(
     ranking: Ranking,
     options: AskOptions,
     { signal }: Task<string>,
-  ): Promise<Evidence | undefined> {
+  ): Promise<Offer[] | undefined> {
     const { select = "gain", length = "short", decline = true, passages } = options;
-    const evidence = chooseEvidence(ranking, select, length, passages);
-    if (select === "none" || !documentsAreSilent(ranking)) return evidence;
-    const memory = select === "gain" ? await this.recall(ranking, { signal }) : undefined;
-    if (decline) return memory?.evidence;
-    return memory && memory.gain > (ranking.candidates[0]?.gain ?? -Infinity) ? memory.evidence : evidence;
-  }
-
-  private async scorer(question: string): Promise<Scorer> {
-    return { selector: await this.models.selector(), memo: this.collection.memo, question };
+    const offers = chooseEvidence(ranking, select, length, passages);
+    if (select === "none" || select === "pseudo" || !documentsAreSilent(ranking)) return offers;
+    const [memory] = fallsBackOnMemory(select) ? await this.imagine([ranking.question], { signal }) : [];
+    if (memory) return wholePassages([memory]);
+    return decline ? undefined : offers;
   }
 }

@@ -6,7 +6,7 @@ import type { Generator } from "../core/models.ts";
 import { lazy, type Task, throwIfAborted } from "../core/task.ts";
 import { gainOf, perplexityMeter } from "../gain/signal.ts";
 import type { Memo } from "./memo.ts";
-import { documentsOf } from "./rank.ts";
+import { documentsOf } from "./scorer.ts";
 
 /** Logits are kept for the whole vocabulary at each of these. */
 const MOST_ANSWER_TOKENS = 64;
@@ -40,14 +40,14 @@ export async function measure(
   }
   const prompt = (evidence: Evidence) => fitContext(generator, "short", question, evidence, answerTokens.length).prompt;
   const tokensWithout = prompt([]);
-  const meter = lazy(() => perplexityMeter(generator, tokensWithout, [answerTokens], alpha));
+  const meter = lazy(() => perplexityMeter(generator, tokensWithout, [answerTokens], [alpha]));
   const scope = ["measured", generator.fingerprint, tokensWithout, answerTokens, alpha];
   const measured: Measured[] = [];
   for (const evidence of candidates) {
     throwIfAborted(task);
     const tokens = prompt(evidence);
-    const item = { content: tokens, documents: documentsOf(evidence) };
-    const perplexity = at(await memo.values(scope, [item], async () => [await (await meter())(tokens)]), 0);
+    const item = { scope, content: tokens, documents: documentsOf(evidence) };
+    const perplexity = at(await memo.values([item], async () => at(await (await meter())([tokens]), 0)), 0);
     measured.push({ tokens, perplexity, gain: gainOf(perplexity) });
     await task.report?.(at(measured, -1));
   }

@@ -1,46 +1,64 @@
 import { contentHash } from "../core/hash.ts";
 import { at } from "../core/lists.ts";
 import type { Store } from "../core/storage.ts";
+import { lazyEach } from "../core/task.ts";
 
 interface MemoRecord<Value> {
   /** The names of the documents that the values were computed from. */
   documents: string[];
   values: Record<string, Value>;
+  /** What each value took to compute. */
+  ms?: Record<string, number>;
 }
 
 export interface MemoItem {
-  /** Everything that the value depends on, beyond the scope. */
+  /** What it shares with the other items of its record, such as the model's fingerprint and the question. */
+  scope: unknown[];
+  /** Everything else that the value depends on. */
   content: unknown;
   documents: string[];
 }
 
 /** Stored results of model calls: scores, gains and answers. Keys are hashes, so a stale value cannot be found. */
 export class Memo {
+  /** The time that the stored values served so far once took, so that a repeated run can report its true cost. */
+  savedMs = 0;
+
   constructor(
     private readonly store: Store,
     private readonly holds: (document: string) => boolean,
   ) {}
 
-  /**
-   * A value for each item. `scope` holds what they share, such as the model's fingerprint and the question.
-   * `compute` gets only the items that are not stored yet.
-   */
+  /** A value for each item. `compute` gets only the items that are not stored yet. */
   async values<Item extends MemoItem, Value>(
-    scope: unknown[],
     items: Item[],
     compute: (missing: Item[]) => Promise<Value[]>,
   ): Promise<Value[]> {
-    const key = await contentHash(scope);
-    const hashes = await Promise.all(items.map(({ content }) => contentHash(content)));
-    const { values = {} } = (await this.store.get<MemoRecord<Value>>("cache", key)) ?? {};
-    const missing = [...hashes.keys()].filter((i) => !(at(hashes, i) in values));
-    if (missing.length) {
-      const computed = await compute(missing.map((i) => at(items, i)));
-      const fresh = Object.fromEntries(missing.map((i, place) => [at(hashes, i), at(computed, place)]));
-      Object.assign(values, fresh);
-      await this.save(key, fresh, items);
+    const read = lazyEach(async (scope: unknown[]) => {
+      const key = await contentHash(scope);
+      return { key, record: await this.store.get<MemoRecord<Value>>("cache", key) };
+    });
+    const entries = await Promise.all(
+      items.map(async (item) => {
+        const [{ key, record }, hash] = await Promise.all([read(item.scope), contentHash(item.content)]);
+        this.savedMs += record?.ms?.[hash] ?? 0;
+        return { item, key, hash, value: record?.values[hash] };
+      }),
+    );
+    const missing = entries.filter(({ value }) => value === undefined);
+    const started = performance.now();
+    const computed = missing.length ? await compute(missing.map(({ item }) => item)) : [];
+    const ms = Math.round((10 * (performance.now() - started)) / missing.length) / 10;
+    for (const [i, entry] of missing.entries()) entry.value = at(computed, i);
+    for (const key of new Set(missing.map((entry) => entry.key))) {
+      const fresh = missing.filter((entry) => entry.key === key);
+      await this.save(key, {
+        documents: fresh.flatMap(({ item }) => item.documents),
+        values: Object.fromEntries(fresh.map(({ hash, value }) => [hash, value])),
+        ms: Object.fromEntries(fresh.map(({ hash }) => [hash, ms])),
+      });
     }
-    return hashes.map((hash) => values[hash] as Value);
+    return entries.map(({ value }) => value as Value);
   }
 
   /** Deletes everything that was computed from a document. */
@@ -51,11 +69,15 @@ export class Memo {
     }
   }
 
-  private async save(key: string, fresh: Record<string, unknown>, items: MemoItem[]): Promise<void> {
+  private async save(key: string, fresh: MemoRecord<unknown>): Promise<void> {
     const stored = await this.store.get<MemoRecord<unknown>>("cache", key);
-    const documents = [...new Set([...(stored?.documents ?? []), ...items.flatMap((item) => item.documents)])];
+    const documents = [...new Set([...(stored?.documents ?? []), ...fresh.documents])];
     // A document may have been removed while the model ran.
     if (!documents.every(this.holds)) return;
-    await this.store.put("cache", key, { documents, values: { ...stored?.values, ...fresh } });
+    const [values, ms] = [
+      { ...stored?.values, ...fresh.values },
+      { ...stored?.ms, ...fresh.ms },
+    ];
+    await this.store.put("cache", key, { documents, values, ms });
   }
 }

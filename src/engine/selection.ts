@@ -1,10 +1,13 @@
 import { withoutRepeats } from "../answer/context.ts";
 import type { AnswerLength } from "../answer/prompts.ts";
 import { type Evidence, type Hit, wholePassage } from "../core/documents.ts";
-import type { Candidate } from "./rank.ts";
+import type { Guess } from "../gain/spots.ts";
+import type { Candidate } from "./weigh.ts";
 
-export const SELECTIONS = ["none", "retrieval", "relevance", "gain"] as const;
-export type Selection = (typeof SELECTIONS)[number];
+export const SELECTIONS = ["none", "retrieval", "relevance", "gain", "paper"] as const;
+/** Each leaves out or swaps one part of a selection, to show what that part is worth. */
+export const ABLATIONS = ["pseudo", "paper-no-pseudo", "paper-undistilled", "relevance-plus", "gain-once"] as const;
+export type Selection = (typeof SELECTIONS | typeof ABLATIONS)[number];
 
 /** A question's candidates, best first, as far as its selection needed them to be scored. */
 export interface Ranking {
@@ -15,34 +18,64 @@ export interface Ranking {
   relevant: Hit[];
   /** Passages that only the second hop found, with their relevance. */
   reached: Hit[];
+  /** What the selector takes the answer to be, from the passages alone. */
+  guesses: Guess[];
   /** By predicted gain. */
   candidates: Candidate[];
 }
 
+/** What the generator may be given, and the whole sentences that it comes from. */
+export type Offer = Pick<Candidate, "evidence" | "context">;
+
 /** Below this relevance logit, the best passage is taken to be about something else. */
 const LEAST_RELEVANCE = -3;
 const PASSAGES = { short: 1, long: 3 };
-const LONG_EXCERPTS = 5;
+const LONG_EXCERPTS = 4;
+const MOST_TRIES = 4;
 
 export function documentsAreSilent({ relevant }: Ranking): boolean {
   return (relevant[0]?.score ?? -Infinity) < LEAST_RELEVANCE;
 }
 
-/** What a selection hands to the generator. Of several passages the best goes last, nearest to the question. */
+export function followsPaper(select: Selection): boolean {
+  return select.startsWith("paper");
+}
+
+export function needsPseudoPassage(select: Selection): boolean {
+  return select === "pseudo" || (followsPaper(select) && select !== "paper-no-pseudo");
+}
+
+export function fallsBackOnMemory(select: Selection): boolean {
+  return select === "gain" || select === "gain-once" || select === "relevance-plus";
+}
+
+export function offerOf(evidence: Evidence): Offer {
+  return { evidence, context: evidence };
+}
+
+/** What a selection offers the generator, best first. It is given the later offers only if the first leaves doubt. */
 export function chooseEvidence(
   ranking: Ranking,
   select: Selection,
   length: AnswerLength,
   passages = PASSAGES[length],
-): Evidence {
-  if (select === "none") return [];
-  if (select === "gain") {
-    const ordered = ranking.candidates.map(({ evidence }) => evidence);
-    return length === "short" ? (ordered[0] ?? []) : withoutRepeats(ordered, LONG_EXCERPTS);
+): Offer[] {
+  if (select === "retrieval" || select === "relevance") {
+    const hits = (select === "retrieval" ? ranking.retrieved : ranking.relevant).slice(0, passages);
+    // The best goes last, nearest to the question.
+    return [offerOf(hits.map(({ passage }) => wholePassage(passage)).reverse())];
   }
-  const hits = select === "retrieval" ? ranking.retrieved : ranking.relevant;
-  return hits
-    .slice(0, passages)
-    .map(({ passage }) => wholePassage(passage))
-    .reverse();
+  const helpful = ranking.candidates.filter(({ gain }, i) => i === 0 || gain > 0);
+  if (select === "none" || !helpful.length) return [offerOf([])];
+  if (select === "pseudo" || followsPaper(select)) return helpful.slice(0, 1);
+  if (length === "short") return helpful.slice(0, select === "gain-once" ? 1 : MOST_TRIES);
+  const ordered = [...ranking.candidates.filter(({ kind }) => kind === "passage"), ...helpful];
+  return [
+    offerOf(
+      withoutRepeats(
+        ordered.map(({ context }) => context),
+        LONG_EXCERPTS,
+      ),
+    ),
+  ];
 }

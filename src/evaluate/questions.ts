@@ -14,10 +14,13 @@ export interface Question {
 
 export interface KnownQuestion extends Question {
   answers: string[];
+  /** The ids of the passages that hold the answer, where they are known. */
+  support?: string[];
 }
 
 const Row = v.looseObject({ _id: v.optional(Id), question: v.string(), candidates: v.optional(v.array(Id)) });
 const Known = v.object({
+  support: v.optional(v.array(Id)),
   answers: v.union([
     v.array(Id),
     v.pipe(
@@ -89,11 +92,18 @@ export function parseQuestions(name: string, bytes: Uint8Array): Question[] {
   return parseRows(name, bytes).map(asked);
 }
 
-export function parseKnownQuestions(name: string, bytes: Uint8Array): KnownQuestion[] {
+/** For tuning, where a question may or may not come with answers. */
+export function parseMixedQuestions(name: string, bytes: Uint8Array): (Question & Partial<KnownQuestion>)[] {
   return parseRows(name, bytes).map((row) => {
     const known = v.safeParse(Known, row);
-    if (!known.success) throw new GainfulError("unreadable", `Question ${row._id} has no usable "answers".`);
-    return { ...asked(row), ...known.output };
+    return { ...asked(row), ...(known.success && known.output) };
+  });
+}
+
+export function parseKnownQuestions(name: string, bytes: Uint8Array): KnownQuestion[] {
+  return parseMixedQuestions(name, bytes).map(({ answers, ...row }) => {
+    if (!answers) throw new GainfulError("unreadable", `Question ${row._id} has no usable "answers".`);
+    return { ...row, answers };
   });
 }
 

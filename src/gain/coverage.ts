@@ -1,7 +1,16 @@
-import { type Excerpt, type Hit, type Passage, titled } from "../core/documents.ts";
+import {
+  type Evidence,
+  type Excerpt,
+  excerptText,
+  type Hit,
+  type Passage,
+  type Span,
+  titled,
+} from "../core/documents.ts";
+import { at } from "../core/lists.ts";
 import { sum } from "../core/numbers.ts";
 import { sentences } from "../core/sentences.ts";
-import { terms } from "../core/terms.ts";
+import { shareIn, terms } from "../core/terms.ts";
 
 /** What gain selection needs from a collection's keyword index. */
 export interface Keywords {
@@ -17,9 +26,42 @@ export interface Sentence extends Excerpt {
 export interface Parsed {
   passage: Passage;
   terms: Set<string>;
-  /** The terms of what the passage is about: the last part of its title, without a closing bracket. */
+  /** The name that its text opens with, if any. */
+  lead?: Sentence;
+  /** The terms of what the passage is about: the end of its title without a closing bracket, or else its lead. */
   subject: Set<string>;
   sentences: Sentence[];
+}
+
+/** A few capitalised words, up to a bracket, a stop or a first verb: "Ada Byrne (born…", "Pump 4 is…". */
+const LEAD =
+  /^(?!(?:He|She|It|They|This|These|His|Her|Its|There|In|On|After)\b)["“']?[\p{Lu}\p{N}].{1,79}?(?= ?\(|(?<!\b\p{Lu}|\bSt|\bDr|\bMr)[.:](?:\s|$)|\n|,? (?:is|was|are|were) )/u;
+
+export function parsePassage(passage: Passage): Parsed {
+  const { title, text } = passage;
+  const withTerms = ({ start, end }: Span) => ({ start, end, passage, terms: new Set(terms(text.slice(start, end))) });
+  const name = LEAD.exec(text)?.[0];
+  const lead = name && name.split(" ").length <= 10 ? withTerms({ start: 0, end: name.length }) : undefined;
+  const all = sentences(text).map(withTerms);
+  // A heading that was run into the text is no sentence of its own.
+  const hasHeading =
+    !!lead && all.length > 1 && /^(?: ?\([^()]{0,30}\))?[.:]?$/.test(text.slice(lead.end, at(all, 0).end));
+  return {
+    passage,
+    lead,
+    terms: new Set(terms(titled(passage))),
+    subject: title ? new Set(terms(title.replace(/^.*› | \([^()]*\)$/g, ""))) : (lead?.terms ?? new Set()),
+    sentences: all.slice(Number(hasHeading)),
+  };
+}
+
+/** An excerpt with what it takes to know who it speaks of. A title says that, and otherwise the passage's lead does. */
+export function inContext({ passage, lead }: Parsed, { start, end }: Span): Evidence {
+  const excerpt = { passage, start, end };
+  if (!lead || start < lead.end) return [excerpt];
+  const refersBack = /^(?:He|She|It|They|His|Her|Its|Their)\b/.test(excerptText(excerpt));
+  const needsLead = !passage.title || (refersBack && !shareIn(lead.terms, new Set(terms(passage.title))));
+  return needsLead ? [{ passage, start: 0, end: lead.end }, excerpt] : [excerpt];
 }
 
 /** Measures how much of a question a text covers. Rare words count for more. */
@@ -29,7 +71,7 @@ export class Coverage {
   private readonly parsed = new Map<Passage, Parsed>();
 
   constructor(
-    question: string,
+    readonly question: string,
     readonly keywords: Keywords,
   ) {
     this.asked = new Set(terms(question));
@@ -43,20 +85,8 @@ export class Coverage {
   }
 
   parse(passage: Passage): Parsed {
-    const known = this.parsed.get(passage) ?? {
-      passage,
-      terms: new Set(terms(titled(passage))),
-      subject: new Set(terms(passage.title.replace(/^.*› | \([^()]*\)$/g, ""))),
-      sentences: sentences(passage.text).map((span) => {
-        return { ...span, passage, terms: new Set(terms(passage.text.slice(span.start, span.end))) };
-      }),
-    };
+    const known = this.parsed.get(passage) ?? parsePassage(passage);
     this.parsed.set(passage, known);
     return known;
   }
-}
-
-/** The share of `part` that is in `whole`. */
-export function shareIn(part: Set<string>, whole: Set<string>): number {
-  return part.size && [...part].filter((term) => whole.has(term)).length / part.size;
 }

@@ -1,56 +1,29 @@
-import { evidenceText, excerptText, type Passage } from "../core/documents.ts";
-import { at } from "../core/lists.ts";
+import { evidenceText } from "../core/documents.ts";
 import type { SelectorInput } from "../core/models.ts";
-import { terms } from "../core/terms.ts";
-import type { Proposal } from "./candidates.ts";
-import { type Coverage, shareIn } from "./coverage.ts";
+import { sum } from "../core/numbers.ts";
+import { offersChoice } from "../core/question-forms.ts";
+import { EVIDENCE_KINDS, type Proposal } from "./candidates.ts";
+import { expectedScore, type Guess } from "./spots.ts";
 
-/** Relevance logits span about -11 to 11. Dividing by this brings them near the other features. */
-const RELEVANCE_SCALE = 5;
+/** Keeps the logarithm of a probability within a few units. */
+const FLOOR = 0.01;
 
-/** What the selector is told about evidence besides its words. A trained selector depends on this order. */
-export function selectorInput(
-  coverage: Coverage,
-  { kind, evidence, aboutness = 0 }: Proposal,
-  relevance: (passage: Passage) => number,
-  topRelevance: number,
-): SelectorInput {
+/** What the gain adapter is told about evidence besides its words. A trained adapter depends on this order. */
+export function gainInput(question: string, { kind, evidence, guess }: Proposal, guesses: Guess[]): SelectorInput {
   const text = evidenceText(evidence);
-  const [opening, closing] = [at(evidence, 0), at(evidence, -1)];
-  const [first, last] = [coverage.parse(opening.passage), coverage.parse(closing.passage)];
-  const behind = (passage: Passage) => Math.min(0, relevance(passage) - topRelevance) / RELEVANCE_SCALE;
-  const closingTerms = new Set(terms(excerptText(closing)));
-  const bridge = Number(kind === "bridge");
+  const promise = expectedScore(guess.text, guesses);
+  const held = sum(guesses.filter((other) => text.includes(other.text)).map(({ probability }) => probability));
   const features = [
-    behind(opening.passage),
-    coverage.of(new Set(terms(text))),
-    bridge * behind(closing.passage),
-    Number(behind(opening.passage) === 0),
-    bridge,
-    Number(kind === "pair"),
-    Number(kind === "passage"),
-    aboutness,
-    coverage.of(closingTerms, last.subject),
-    coverage.of(first.terms),
-    coverage.of(last.terms, first.terms),
-    bridge * coverage.of(new Set(terms(excerptText(opening))), first.subject),
-    shareIn(first.subject, coverage.asked),
-    bridge * shareIn(last.subject, coverage.asked),
-    Number(closing.start === 0),
-    Math.log(text.length / 200),
+    Math.log(promise + FLOOR),
+    promise,
+    Math.log(held + FLOOR),
+    Math.log(text.length / 100),
+    Number(kind === "pair" && offersChoice(question)),
+    ...EVIDENCE_KINDS.map((other) => Number(other === kind)),
+    0,
   ];
   return { text, features };
 }
 
-/** A guess that needs no training: evidence from a relevant passage that covers much of the question. */
-export function plausibility({ features }: SelectorInput): number {
-  return at(features, 0) + 2 * at(features, 1);
-}
-
-/**
- * Added to the selector's score. It learned mostly from questions that need two passages, so by itself it strays too
- * readily from the most relevant one. The two weights were chosen on train questions that it did not learn from.
- */
-export function homeAdvantage({ kind, input }: Proposal & { input: SelectorInput }): number {
-  return at(input.features, 0) + (kind === "passage" ? 0.5 : 0);
-}
+/** No evidence at all. It is scored like any, and a gain is counted from its score. */
+export const NO_EVIDENCE: SelectorInput = { text: "", features: [...new Array(5 + EVIDENCE_KINDS.length).fill(0), 1] };

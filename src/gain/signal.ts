@@ -1,4 +1,4 @@
-import { at } from "../core/lists.ts";
+import { at, chunks } from "../core/lists.ts";
 import type { Decoder } from "../core/models.ts";
 import { logSumExp, mean } from "../core/numbers.ts";
 
@@ -27,18 +27,24 @@ export function gainOf(perplexity: number): number {
 }
 
 /**
- * Returns a function from a prompt with evidence to the lowest perplexity among the answers.
- * The pass without evidence runs once, here.
+ * Returns a function from prompts with evidence to their perplexities: for each prompt and each alpha, the lowest
+ * among the answers. The pass without evidence runs once, here.
  */
-export async function perplexityMeter(decoder: Decoder, promptWithout: number[], answers: number[][], alpha: number) {
-  const forced = async (prompt: number[]) => {
-    const rows: Float32Array[][] = [];
-    for (const answer of answers) rows.push(await decoder.logits([...prompt, ...answer.slice(0, -1)], answer.length));
-    return rows;
+export async function perplexityMeter(
+  decoder: Required<Decoder>,
+  promptWithout: number[],
+  answers: number[][],
+  alphas: number[],
+) {
+  const forced = async (prompts: number[][]) => {
+    const reads = prompts.flatMap((prompt) =>
+      answers.map((answer) => ({ tokens: [...prompt, ...answer.slice(0, -1)], count: answer.length })),
+    );
+    return chunks(await decoder.branches(reads), answers.length);
   };
-  const without = await forced(promptWithout);
-  return async (prompt: number[]): Promise<number> => {
-    const rows = await forced(prompt);
-    return Math.min(...answers.map((answer, i) => contrastivePerplexity(at(rows, i), at(without, i), answer, alpha)));
-  };
+  const without = at(await forced([promptWithout]), 0);
+  const lowest = (rows: Float32Array[][], alpha: number) =>
+    Math.min(...answers.map((answer, i) => contrastivePerplexity(at(rows, i), at(without, i), answer, alpha)));
+  return async (prompts: number[][]): Promise<number[][]> =>
+    (await forced(prompts)).map((rows) => alphas.map((alpha) => lowest(rows, alpha)));
 }

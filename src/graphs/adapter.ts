@@ -1,27 +1,28 @@
-import { at } from "../core/lists.ts";
-import type { Weights } from "./safetensors.ts";
+import { contentHash } from "../core/hash.ts";
+import type { Adapter, Tensors } from "../core/models.ts";
+import { readSafetensors } from "./safetensors.ts";
+
+/** The reranker's layers below this one are shared by all its jobs. Adapters change those from here up. */
+export const FIRST_TRAINED_LAYER = 3;
+
+/** Replaces the reranker's own. */
+export const CLASSIFIER = "classifier.weight";
+/** Weighs an input's features. Their sum is added to the network's score. */
+export const FEATURE_WEIGHTS = "features.weight";
+/** The locator's two rows, for the answer's start and end. */
+export const SPAN_WEIGHTS = "spans.weight";
 
 /** The names of the two factors whose product, B x A, is added to a layer's weight. */
 export function factorNames(layer: string): { a: string; b: string } {
   return { a: `${layer}.lora_A.weight`, b: `${layer}.lora_B.weight` };
 }
 
-/** `base` with trained layers swapped in: a tensor of the same name replaces, and low-rank factors add. */
-export function withAdapter(base: Weights, adapter: Weights): Weights {
-  return {
-    names: base.names,
-    async read(name) {
-      if (adapter.names.includes(name)) return adapter.read(name);
-      const tensor = await base.read(name);
-      const factors = factorNames(name.replace(/\.weight$/, ""));
-      if (!adapter.names.includes(factors.a)) return tensor;
-      const [a, b] = [await adapter.read(factors.a), await adapter.read(factors.b)];
-      const [rank, width] = [at(a.shape, 0), at(a.shape, 1)];
-      b.data.forEach((factor, i) => {
-        const [row, source] = [Math.floor(i / rank) * width, (i % rank) * width];
-        for (let column = 0; column < width; column++) tensor.data[row + column]! += factor * a.data[source + column]!;
-      });
-      return tensor;
-    },
-  };
+export async function toAdapter(tensors: Tensors): Promise<Adapter> {
+  const hashes = Object.entries(tensors).map(async ([name, { data }]) => [name, await contentHash(data)]);
+  return { tensors, fingerprint: await contentHash(await Promise.all(hashes)) };
+}
+
+export async function readAdapter(file: Blob): Promise<Adapter> {
+  const { names, read } = await readSafetensors(file);
+  return toAdapter(Object.fromEntries(await Promise.all(names.map(async (name) => [name, await read(name)]))));
 }

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { CLASSIFIER, factorNames, SPAN_WEIGHTS } from "./adapter.ts";
 import type { GraphBuilder } from "./builder.ts";
 import { lookUp, type Precision, storeMatrix } from "./linear.ts";
 import { scaled } from "./matrices.ts";
@@ -18,7 +19,9 @@ export interface BertPart {
   /** The first layer. Above 0, the graph takes the `hidden` output of the part below. */
   from: number;
   /** The layer to stop before, or the head to end with. */
-  to: number | "mean" | "score";
+  to: number | "mean" | "score" | "spans";
+  /** The graph also takes an adapter's tensors, under their own names, so one graph serves every adapter. */
+  adapted?: boolean;
 }
 
 /** A classifier's checkpoint holds its encoder under a prefix. */
@@ -31,19 +34,29 @@ export function bertPrefix(weights: Weights): string {
  *
  * In: `ids`, `types` and `positions` [tokens], or `hidden` [tokens, width]. A `packed` graph takes several texts,
  * kept apart by `bias` [tokens, tokens]. `mean` pools with the matrix `pool` [texts, tokens]. `score` takes `first`
- * [texts], each text's first token, and computes its last layer for those tokens alone. Out: `output`.
+ * [texts], each text's first token, and computes its last layer for those tokens alone. `spans` gives each token's logits
+ * for starting and ending the answer, and then its score. Out: `output`.
  */
 export async function buildBert(
   graph: GraphBuilder,
   weights: Weights,
   config: BertConfig,
-  { from, to, precision, packed }: BertPart & { precision: Precision; packed: boolean },
+  { from, to, adapted, precision, packed }: BertPart & { precision: Precision; packed: boolean },
 ) {
   const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
   const prefix = bertPrefix(weights);
   const stored = async (name: string) => graph.weight(await weights.read(name));
-  const dense = async (x: string, name: string, as = precision) =>
-    (await storeMatrix(graph, await weights.read(`${name}.weight`), as)).apply(x, await stored(`${name}.bias`));
+  const timesInput = (x: string, name: string, alpha = 1, ...plus: string[]) =>
+    graph.op("Gemm", [x, graph.input(name, "float", [`${name}.out`, `${name}.in`]), ...plus], {
+      transB: 1,
+      alpha: { float: alpha },
+    });
+  const dense = async (x: string, name: string, as = precision, scale = 1) => {
+    const read = async (kind: string) => scaled(await weights.read(`${name}.${kind}`), scale);
+    const y = (await storeMatrix(graph, await read("weight"), as)).apply(x, await graph.weight(await read("bias")));
+    const { a, b } = factorNames(name);
+    return adapted ? timesInput(timesInput(x, a), b, scale, y) : y;
+  };
   const addAndNorm = async (x: string, residual: string, name: string) =>
     graph.op(
       "LayerNormalization",
@@ -61,11 +74,6 @@ export async function buildBert(
     return addAndNorm(words, await table("position", "positions", "fp32"), `${prefix}embeddings.LayerNorm`);
   };
 
-  const queries = async (x: string, name: string) => {
-    const read = async (kind: string) => scaled(await weights.read(`${name}.${kind}`), (width / heads) ** -0.5);
-    return (await storeMatrix(graph, await read("weight"), precision)).apply(x, await graph.weight(await read("bias")));
-  };
-
   let x = from === 0 ? await embed() : graph.input("hidden", "float", ["tokens", width]);
   let bias = packed ? graph.input("bias", "float", ["tokens", "tokens"]) : undefined;
   for (let layer = from; layer < (typeof to === "number" ? to : layers); layer++) {
@@ -77,7 +85,7 @@ export async function buildBert(
       x = graph.op("Gather", [x, first]);
       bias &&= graph.op("Gather", [bias, first]);
     }
-    const query = byHead(await queries(x, `${name}.attention.self.query`));
+    const query = byHead(await dense(x, `${name}.attention.self.query`, precision, (width / heads) ** -0.5));
     const scores = graph.op("MatMul", [query, graph.transpose(keys, 0, 2, 1)]);
     const shares = graph.op("Softmax", [bias ? graph.op("Add", [scores, bias]) : scores]);
     const mixed = graph.reshape(graph.transpose(graph.op("MatMul", [shares, values]), 1, 0, 2), -1, width);
@@ -87,8 +95,10 @@ export async function buildBert(
     x = await addAndNorm(await dense(active, `${name}.output.dense`), x, `${name}.output.LayerNorm`);
   }
   if (to === "mean") x = graph.op("MatMul", [graph.input("pool", "float", ["texts", "tokens"]), x]);
-  if (to === "score") {
-    x = await dense(graph.op("Tanh", [await dense(x, `${prefix}pooler.dense`, "fp32")]), "classifier", "fp32");
+  if (to === "score" || to === "spans") {
+    const pooled = graph.op("Tanh", [await dense(x, `${prefix}pooler.dense`, "fp32")]);
+    const score = adapted ? timesInput(pooled, CLASSIFIER) : await dense(pooled, "classifier", "fp32");
+    x = to === "score" ? score : graph.op("Concat", [timesInput(x, SPAN_WEIGHTS), score], { axis: 1 });
   }
   graph.output("output", x);
 }

@@ -1,8 +1,8 @@
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
+import type { Tensor } from "../core/models.ts";
 import { FLOAT, type GraphBuilder } from "./builder.ts";
 import { quantiseRows, ROTATION_BLOCK, rotate, transposed } from "./matrices.ts";
-import type { Tensor } from "./safetensors.ts";
 
 /**
  * `int8` scales a whole input at once: the fastest, and accurate enough for small encoders.

@@ -1,6 +1,6 @@
 import { at } from "../core/lists.ts";
+import type { Tensor } from "../core/models.ts";
 import { quantise, sum } from "../core/numbers.ts";
-import type { Tensor } from "./safetensors.ts";
 
 export const ROTATION_BLOCK = 64;
 

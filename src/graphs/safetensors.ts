@@ -1,10 +1,6 @@
 import * as v from "valibot";
 import { GainfulError } from "../core/errors.ts";
-
-export interface Tensor {
-  shape: number[];
-  data: Float32Array;
-}
+import type { Tensor, Tensors } from "../core/models.ts";
 
 /** Named tensors, read one at a time so that a model is never whole in memory. */
 export interface Weights {
@@ -69,7 +65,7 @@ export async function readSafetensors(file: Blob): Promise<Weights> {
   };
 }
 
-export function writeSafetensors(tensors: Record<string, Tensor>): Blob {
+export function writeSafetensors(tensors: Tensors): Blob {
   let offset = 0;
   const entries = Object.entries(tensors).map(([name, { shape, data }]) => {
     offset += data.byteLength;

@@ -1,12 +1,52 @@
 import { GainfulError } from "../core/errors.ts";
-import { at } from "../core/lists.ts";
-import type { Decoder, Generator } from "../core/models.ts";
-import { argmax } from "../core/numbers.ts";
+import { at, chunks } from "../core/lists.ts";
+import type { Decoder, Decoding, Draft, Generator, Read, Request } from "../core/models.ts";
+import { argmax, logSumExp } from "../core/numbers.ts";
 import { throwIfAborted } from "../core/task.ts";
+import { quotedNext, quotingToken } from "./quoting.ts";
 import type { Tokenizer } from "./tokenizer.ts";
+
+/** Every branch attends over the slots of all, so more at once is slower. */
+const MOST_BRANCHES = 8;
+
+interface Writing extends Request, Draft {
+  written: number[];
+}
 
 function penalise(logits: Float32Array, written: number[], penalty: number): void {
   for (const token of new Set(written)) logits[token]! *= logits[token]! > 0 ? 1 / penalty : penalty;
+}
+
+/** Adds the likeliest token, and says whether the text goes on. */
+function advance(tokenizer: Tokenizer, writing: Writing, logits: Float32Array, decoding: Decoding): boolean {
+  if (decoding.repetitionPenalty) penalise(logits, writing.written, decoding.repetitionPenalty);
+  const token = quotingToken(tokenizer, writing, logits) ?? argmax(logits);
+  writing.certainties.push(at(logits, token) - logSumExp(logits));
+  if (tokenizer.stops.has(token)) return false;
+  writing.written.push(token);
+  // A character may span tokens. Until its last arrives, it decodes as a replacement mark.
+  const text = tokenizer
+    .decode(writing.written)
+    .trimStart()
+    .replace(/\uFFFD+$/, "");
+  const lineEnd = decoding.oneLine ? text.indexOf("\n") : -1;
+  writing.text = lineEnd < 0 ? text : text.slice(0, lineEnd);
+  return lineEnd < 0 && writing.written.length < decoding.maxTokens;
+}
+
+/** Takes a token from each row, until one differs from the token that was read ahead in its place. */
+function advanceOver(
+  tokenizer: Tokenizer,
+  writing: Writing,
+  { tokens }: Read,
+  rows: Float32Array[],
+  decoding: Decoding,
+) {
+  for (const row of rows) {
+    if (!advance(tokenizer, writing, row, decoding)) return false;
+    if (at(writing.written, -1) !== tokens[writing.prompt.length + writing.written.length - 1]) break;
+  }
+  return true;
 }
 
 /** Prompts and decoding, the same over either back end. */
@@ -15,35 +55,48 @@ export function createGenerator(
   tokenizer: Tokenizer,
   { fingerprint, contextTokens }: Pick<Generator, "fingerprint" | "contextTokens">,
 ): Generator {
-  const logits: Generator["logits"] = async (tokens, count) => {
-    if (tokens.length <= contextTokens) return decoder.logits(tokens, count);
-    throw new GainfulError("limit", `That needs ${tokens.length} tokens, and the model reads ${contextTokens}.`);
+  const width = decoder.branches ? MOST_BRANCHES : 1;
+  const together = async (reads: Read[]) => {
+    const { tokens, count } = at(reads, 0);
+    return decoder.branches ? decoder.branches(reads) : [await decoder.logits(tokens, count)];
+  };
+  const branches: Generator["branches"] = async (reads) => {
+    const longest = Math.max(...reads.map(({ tokens }) => tokens.length));
+    if (longest > contextTokens) {
+      throw new GainfulError("limit", `That needs ${longest} tokens, and the model reads ${contextTokens}.`);
+    }
+    const rows: Float32Array[][] = [];
+    for (const group of chunks(reads, width)) rows.push(...(await together(group)));
+    return rows;
+  };
+  const drafts: Generator["drafts"] = async (requests, decoding, task = {}) => {
+    const all = requests.map(
+      ({ prompt, source }): Writing => ({ prompt, source, written: [], text: "", certainties: [] }),
+    );
+    for (let going of chunks(all, width)) {
+      while (going.length) {
+        throwIfAborted(task);
+        // A quotation's next words are read along, and kept as far as the model would have written them.
+        const reads = going.map((writing) => {
+          const known = [...writing.prompt, ...writing.written];
+          const ahead = decoder.branches ? quotedNext(tokenizer, writing).slice(0, contextTokens - known.length) : [];
+          return { tokens: [...known, ...ahead], count: 1 + ahead.length };
+        });
+        const rows = await branches(reads);
+        going = going.filter((writing, i) => advanceOver(tokenizer, writing, at(reads, i), at(rows, i), decoding));
+        if (going[0] === all[0]) await task.report?.(at(all, 0).text);
+      }
+    }
+    return all.map(({ text, certainties }) => ({ text: text.trimEnd(), certainties }));
   };
   return {
     fingerprint,
     contextTokens,
-    logits,
+    branches,
+    drafts,
+    logits: async (tokens, count) => at(await branches([{ tokens, count }]), 0),
+    generate: async (prompt, decoding, task) => at(await drafts([{ prompt }], decoding, task), 0).text,
     tokenize: (text) => tokenizer.encode(text),
     prompt: (messages) => tokenizer.chat(messages),
-    async generate(prompt, { maxTokens, oneLine, repetitionPenalty }, task = {}) {
-      const written: number[] = [];
-      let text = "";
-      while (written.length < maxTokens) {
-        throwIfAborted(task);
-        const next = at(await logits([...prompt, ...written], 1), 0);
-        if (repetitionPenalty) penalise(next, written, repetitionPenalty);
-        const token = argmax(next);
-        if (tokenizer.stops.has(token)) break;
-        written.push(token);
-        // A character may span tokens. Until its last arrives, it decodes as a replacement mark.
-        text = tokenizer
-          .decode(written)
-          .trimStart()
-          .replace(/\uFFFD+$/, "");
-        if (oneLine && text.includes("\n")) return text.slice(0, text.indexOf("\n")).trimEnd();
-        await task.report?.(text);
-      }
-      return text.trimEnd();
-    },
   };
 }

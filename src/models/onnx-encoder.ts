@@ -1,14 +1,15 @@
 import { at } from "../core/lists.ts";
+import type { Job, Tensors } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 import { createQueue } from "../core/task.ts";
 import type { Prepared } from "./prepare.ts";
 import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
 import type { Encoded } from "./tokenizer.ts";
 
-export type EncoderGraph = "embed" | "trunk" | "relevance" | "gain";
+export type EncoderGraph = "embed" | "trunk" | "relevance" | Job;
 
 /** Runs texts through graphs, each feeding the next, and gives each text its part of the last output. */
-export type Encoder = (graphs: EncoderGraph[], texts: Encoded[]) => Promise<Float32Array[]>;
+export type Encoder = (graphs: EncoderGraph[], texts: Encoded[], adapter?: Tensors) => Promise<Float32Array[]>;
 
 /** A GPU is kept busy by several texts in a pass. Attention grows with the square of this. */
 const PACK_TOKENS = 768;
@@ -53,31 +54,34 @@ function feedsFor(texts: Encoded[], packed: boolean): Feeds {
 export async function openEncoder(prepared: Prepared, open: OpenSession): Promise<Encoder> {
   const { recipe } = prepared;
   const packed = recipe.kind !== "generator" && recipe.packed;
-  const names: EncoderGraph[] = recipe.kind === "embedder" ? ["embed"] : ["trunk", "relevance", "gain"];
+  const names: EncoderGraph[] = recipe.kind === "embedder" ? ["embed"] : ["trunk", "relevance", "locate", "gain"];
   const sessions = new Map<EncoderGraph, Session>();
   for (const name of names) sessions.set(name, await open(prepared, name));
   const inTurn = createQueue();
 
-  const runPack = async (graphs: EncoderGraph[], texts: Encoded[]) => {
+  const runPack = async (graphs: EncoderGraph[], texts: Encoded[], adapter: Tensors) => {
     const feeds = feedsFor(texts, packed);
+    for (const [name, { data, shape }] of Object.entries(adapter)) feeds[name] = { data, dims: shape };
     const tokens = feeds.ids!.data.length;
     let output: Float32Array = new Float32Array();
     for (const graph of graphs) {
       const hidden = { data: output, dims: [tokens, output.length / tokens] };
       output = (await sessions.get(graph)!({ ...feeds, hidden })).output!;
     }
+    const byToken = ["trunk", "locate"].includes(at(graphs, -1));
     let end = 0;
     return texts.map(({ ids }) => {
-      const size = at(graphs, -1) === "trunk" ? (output.length / tokens) * ids.length : output.length / texts.length;
+      const size = byToken ? (output.length / tokens) * ids.length : output.length / texts.length;
       end += size;
       return output.slice(end - size, end);
     });
   };
 
-  return (graphs, texts) =>
+  return (graphs, texts, adapter = {}) =>
     inTurn(async () => {
       const results: Float32Array[] = [];
-      for (const group of pack(texts, packed ? PACK_TOKENS : 0)) results.push(...(await runPack(graphs, group)));
+      for (const group of pack(texts, packed ? PACK_TOKENS : 0))
+        results.push(...(await runPack(graphs, group, adapter)));
       return results;
     });
 }

@@ -1,32 +1,42 @@
 import { InferenceSession, Tensor } from "onnxruntime-node";
-import { WEIGHTS_FILE } from "../graphs/builder.ts";
+import { lazy } from "../core/task.ts";
+import { GraphBuilder, WEIGHTS_FILE } from "../graphs/builder.ts";
 import { GRAPH_FILE } from "./prepare.ts";
 import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
 
-function options(threads: number): InferenceSession.SessionOptions {
-  return {
+const PROBE_WIDTH = 64;
+
+async function open(graph: string | Uint8Array, threads: number, unsigned: boolean, weights?: Uint8Array) {
+  const options = {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
-    extra: {
-      session: {
-        // Each session has its own threads. Idle ones must not spin while another session runs.
-        force_spinning_stop: "1",
-        // On x64 without VNNI, products of int8 weights can saturate. This has them stored unsigned there.
-        x64quantprecision: "1",
-      },
-    },
-  };
+    ...(weights && { externalData: [{ path: WEIGHTS_FILE, data: weights }] }),
+    // Each session has its own threads. Idle ones must not spin while another session runs.
+    extra: { session: { force_spinning_stop: "1", x64quantprecision: unsigned ? "1" : "0" } },
+  } satisfies InferenceSession.SessionOptions;
+  return wrapSession(Tensor, await InferenceSession.create(graph as string, options));
 }
+
+/**
+ * Whether this processor's products of signed int8 weights saturate, as they do on x64 without VNNI. Unsigned weights
+ * cure that and take twice the time, and ONNX Runtime would also use them on some processors that have no need.
+ */
+const saturates = lazy(async () => {
+  const graph = new GraphBuilder(async () => {});
+  const [one, shape] = [graph.scalar(1), [PROBE_WIDTH, PROBE_WIDTH]];
+  const bytes = graph.op("QuantizeLinear", [graph.input("x", "float", shape), one]);
+  const weights = graph.constant(new Int8Array(PROBE_WIDTH ** 2).fill(127), shape);
+  graph.output("y", graph.op("MatMulIntegerToFloat", [bytes, weights, one, one]));
+  const session = await open(graph.finish(), 1, false);
+  const { y } = await session({ x: { data: new Float32Array(PROBE_WIDTH ** 2).fill(255), dims: shape } });
+  return !y?.every((value) => value === PROBE_WIDTH * 255 * 127);
+});
 
 /** Opens graphs under `root` on the CPU, with their weights mapped from disk. */
 export function nodeSessions(root: string, threads: number): OpenSession {
-  return async ({ folder }, graph) =>
-    wrapSession(Tensor, await InferenceSession.create(`${root}/${folder}/${graph}/${GRAPH_FILE}`, options(threads)));
+  return async ({ folder }, graph) => open(`${root}/${folder}/${graph}/${GRAPH_FILE}`, threads, await saturates());
 }
 
 export function nodeGraphs(threads: number): OpenGraph {
-  return async (graph, weights) => {
-    const externalData = [{ path: WEIGHTS_FILE, data: weights }];
-    return wrapSession(Tensor, await InferenceSession.create(graph, { ...options(threads), externalData }));
-  };
+  return async (graph, weights) => open(graph, threads, await saturates(), weights);
 }

@@ -3,15 +3,14 @@ import { GainfulError } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Files } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import { withAdapter } from "../graphs/adapter.ts";
+import { FIRST_TRAINED_LAYER } from "../graphs/adapter.ts";
 import { BertConfig, type BertPart, buildBert } from "../graphs/bert.ts";
 import { GraphBuilder, WEIGHTS_FILE } from "../graphs/builder.ts";
 import type { Precision } from "../graphs/linear.ts";
 import { buildLlama, LlamaConfig } from "../graphs/llama.ts";
 import { readSafetensors, type Weights } from "../graphs/safetensors.ts";
-import { FIRST_TRAINED_LAYER } from "../graphs/selector.ts";
 import { hubPath, MODEL_FILES, type ModelFile, type ModelSpec, modelBytes, shortName } from "./catalogue.ts";
-import { type ModelSource, obtainFile, sha256Of } from "./download.ts";
+import { type ModelSource, obtainFile } from "./download.ts";
 
 /** Raise when a graph builder changes what it writes. */
 const GRAPH_VERSION = 2;
@@ -21,8 +20,7 @@ const READY_FILE = "ready";
 /** What to build from a model's files. */
 export type Recipe = { model: ModelSpec; precision: Precision } & (
   | { kind: "generator" }
-  | { kind: "embedder"; packed: boolean }
-  | { kind: "selector"; packed: boolean; adapter: Blob }
+  | { kind: "embedder" | "selector"; packed: boolean }
 );
 
 /** A converted model: a folder with its JSON files and a subfolder for each graph. */
@@ -30,8 +28,6 @@ export interface Prepared {
   recipe: Recipe;
   folder: string;
   fingerprint: string;
-  /** The same, leaving out any adapter. */
-  baseFingerprint: string;
 }
 
 export interface ModelProgress {
@@ -44,11 +40,9 @@ export interface ModelProgress {
 
 export async function locate(recipe: Recipe): Promise<Prepared> {
   const weights = MODEL_FILES.map((name) => recipe.model.files[name].sha256 ?? recipe.model.revision);
-  const baseFingerprint = await contentHash([GRAPH_VERSION, recipe.kind, recipe.precision, weights]);
-  const fingerprint =
-    recipe.kind === "selector" ? await contentHash([baseFingerprint, await sha256Of(recipe.adapter)]) : baseFingerprint;
+  const fingerprint = await contentHash([GRAPH_VERSION, recipe.kind, recipe.precision, weights]);
   const packing = recipe.kind !== "generator" && recipe.packed ? "-packed" : "";
-  return { recipe, fingerprint, baseFingerprint, folder: `converted/${fingerprint}${packing}` };
+  return { recipe, fingerprint, folder: `converted/${fingerprint}${packing}` };
 }
 
 export async function isReady(files: Files, { folder }: Prepared): Promise<boolean> {
@@ -97,14 +91,14 @@ async function graphsOf(recipe: Recipe, configFile: Blob, weights: Weights): Pro
     return { decoder: (graph) => buildLlama(graph, weights, config, recipe.precision) };
   }
   const config = await parseConfig(BertConfig, configFile);
-  const part = (source: Weights, layers: BertPart) => (graph: GraphBuilder) =>
-    buildBert(graph, source, config, { ...layers, precision: recipe.precision, packed: recipe.packed });
-  if (recipe.kind === "embedder") return { embed: part(weights, { from: 0, to: "mean" }) };
-  const top: BertPart = { from: FIRST_TRAINED_LAYER, to: "score" };
+  const part = (layers: BertPart) => (graph: GraphBuilder) =>
+    buildBert(graph, weights, config, { ...layers, precision: recipe.precision, packed: recipe.packed });
+  if (recipe.kind === "embedder") return { embed: part({ from: 0, to: "mean" }) };
   return {
-    trunk: part(weights, { from: 0, to: FIRST_TRAINED_LAYER }),
-    relevance: part(weights, top),
-    gain: part(withAdapter(weights, await readSafetensors(recipe.adapter)), top),
+    trunk: part({ from: 0, to: FIRST_TRAINED_LAYER }),
+    relevance: part({ from: FIRST_TRAINED_LAYER, to: "score" }),
+    gain: part({ from: FIRST_TRAINED_LAYER, to: "score", adapted: true }),
+    locate: part({ from: FIRST_TRAINED_LAYER, to: "spans", adapted: true }),
   };
 }
 

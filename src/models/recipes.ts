@@ -13,8 +13,8 @@ export function embedderRecipe(device: Device): Recipe {
   return { kind: "embedder", model: EMBEDDER, ...ENCODER_FORMS[device] };
 }
 
-export function selectorRecipe(device: Device, adapter: Blob): Recipe {
-  return { kind: "selector", model: RERANKER, adapter, ...ENCODER_FORMS[device] };
+export function selectorRecipe(device: Device): Recipe {
+  return { kind: "selector", model: RERANKER, ...ENCODER_FORMS[device] };
 }
 
 export function generatorRecipe(model: ModelSpec): Recipe {

@@ -1,6 +1,6 @@
 import { PreTrainedTokenizer } from "@huggingface/transformers";
 import { GainfulError } from "../core/errors.ts";
-import type { Message } from "../core/models.ts";
+import type { Message, Word } from "../core/models.ts";
 
 /** One or two texts as a BERT encoder takes them. */
 export interface Encoded {
@@ -11,10 +11,15 @@ export interface Encoded {
 
 /** Few words need more characters than this for one token, so a longer text can be cut before it is tokenised. */
 const CHARACTERS_PER_TOKEN = 12;
+const ALONE = "\\p{P}\\p{sc=Han}$+<=>^`|~";
+/** The units that BERT itself splits a text into. Tokenised one by one they give the same ids, and their offsets too. */
+const BERT_WORD = new RegExp(`[${ALONE}]|[^\\s${ALONE}]+`, "gu");
+const MOST_WORDS = 50_000;
 
 export class Tokenizer {
   private readonly inner: PreTrainedTokenizer;
   private readonly controls: RegExp;
+  private readonly pieces = new Map<string, number[]>();
   /** Ids that end a reply. */
   readonly stops: Set<number>;
 
@@ -49,13 +54,30 @@ export class Tokenizer {
     return this.inner.encode(this.inner.apply_chat_template(turns, options), { add_special_tokens: false });
   }
 
-  /** `[CLS] first [SEP]`, or `[CLS] first [SEP] second [SEP]`, within `limit` tokens. */
-  bert(limit: number, first: string, second?: string): Encoded {
-    const cut = (text: string, room: number) => this.encode(text.slice(0, room * CHARACTERS_PER_TOKEN)).slice(0, room);
-    const [open, close] = [this.inner.convert_tokens_to_ids("[CLS]"), this.inner.sep_token_id];
-    const head = [open, ...cut(first, second === undefined ? limit - 2 : limit / 4), close];
-    const tail = second === undefined ? [] : [...cut(second, limit - head.length - 1), close];
-    return { ids: [...head, ...tail], second: head.length };
+  /** `[CLS] first [SEP]`, or `[CLS] first [SEP] second [SEP]`, within `limit` tokens, and the last text's words. */
+  bert(limit: number, first: string, second?: string): { encoded: Encoded; words: Word[] } {
+    const ids = [this.inner.convert_tokens_to_ids("[CLS]")];
+    const append = (text: string, room: number) => {
+      const words: Word[] = [];
+      const full = ids.length + room;
+      for (const { 0: word, index } of text.slice(0, room * CHARACTERS_PER_TOKEN).matchAll(BERT_WORD)) {
+        const pieces = this.piecesOf(word).slice(0, full - ids.length);
+        if (pieces.length) words.push({ start: index, end: index + word.length, token: ids.length });
+        if (ids.push(...pieces) === full) break;
+      }
+      ids.push(this.inner.sep_token_id);
+      return words;
+    };
+    const opening = append(first, second === undefined ? limit - 2 : limit / 4);
+    const encoded = { ids, second: ids.length };
+    return { encoded, words: second === undefined ? opening : append(second, limit - ids.length - 1) };
+  }
+
+  private piecesOf(word: string): number[] {
+    if (this.pieces.size > MOST_WORDS) this.pieces.clear();
+    const pieces = this.pieces.get(word) ?? this.encode(word);
+    this.pieces.set(word, pieces);
+    return pieces;
   }
 
   /** Breaks up any control token that someone wrote, so that it is read as the characters it is made of. */

@@ -3,18 +3,19 @@ import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import type { Models } from "../core/models.ts";
-import { lazy } from "../core/task.ts";
-import { GENERATOR, HUB, MODEL_FILES } from "../models/catalogue.ts";
+import { lazy, lazyEach } from "../core/task.ts";
+import { readAdapter } from "../graphs/adapter.ts";
+import { GENERATOR, HUB, MODEL_FILES, RERANKER } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
 import { loadEmbedder, loadGenerator, loadSelector } from "../models/load.ts";
 import { openDecoder } from "../models/onnx-decoder.ts";
 import { openEncoder } from "../models/onnx-encoder.ts";
-import { nodeSessions } from "../models/ort-node.ts";
-import { type ModelProgress, prepare, type Recipe } from "../models/prepare.ts";
+import { nodeGraphs, nodeSessions } from "../models/ort-node.ts";
+import { type ModelProgress, obtainModel, prepare, type Recipe } from "../models/prepare.ts";
 import { embedderRecipe, generatorRecipe, selectorRecipe } from "../models/recipes.ts";
 import { diskFiles } from "../storage/disk-files.ts";
 import { findGenerator } from "./find-generator.ts";
-import { GAIN_ADAPTER, MODEL_CACHE } from "./paths.ts";
+import { adapterFile, MODEL_CACHE } from "./paths.ts";
 import { filesUnder } from "./walk.ts";
 
 export interface ModelOptions {
@@ -37,7 +38,7 @@ async function findSource(location: string): Promise<ModelSource> {
   return Promise.all(wanted.map((path) => openAsBlob(path)));
 }
 
-/** The three models on onnxruntime-node. */
+/** The models on onnxruntime-node. */
 export function nodeModels(options: ModelOptions = {}): Models {
   const { generator = GENERATOR.id, models = HUB, threads = Math.min(availableParallelism(), 8) } = options;
   const files = diskFiles(MODEL_CACHE);
@@ -51,9 +52,13 @@ export function nodeModels(options: ModelOptions = {}): Models {
       return loadEmbedder(files, prepared, await openEncoder(prepared, open));
     }),
     selector: lazy(async () => {
-      const adapter = await openAsBlob(GAIN_ADAPTER);
-      const prepared = await ready(selectorRecipe("cpu", adapter));
-      return loadSelector(files, prepared, await openEncoder(prepared, open), adapter);
+      const prepared = await ready(selectorRecipe("cpu"));
+      return loadSelector(files, prepared, await openEncoder(prepared, open));
+    }),
+    adapter: lazyEach(async (name) => readAdapter(await openAsBlob(adapterFile(name)))),
+    student: lazy(async () => {
+      const { openStudent } = await import("../train/student.ts");
+      return openStudent(await obtainModel(files, await source(), RERANKER, {}), nodeGraphs(threads));
     }),
     generator: lazy(async () => {
       const found = await findGenerator(files, generator, await source());

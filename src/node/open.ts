@@ -23,6 +23,8 @@ function deferredModels(options: ModelOptions): Models {
   return {
     embedder: async () => (await models()).embedder(),
     selector: async () => (await models()).selector(),
+    adapter: async (name) => (await models()).adapter(name),
+    student: async () => (await models()).student(),
     generator: async () => (await models()).generator(),
   };
 }

@@ -1,11 +1,15 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
+import type { ShippedAdapter } from "../core/models.ts";
 
 const { resolve } = createRequire(import.meta.url);
 const user = envPaths("gainful", { suffix: "" });
 
 export const DEFAULT_STORE = user.data;
 export const MODEL_CACHE = process.env.GAINFUL_CACHE ?? join(user.cache, "models");
-export const GAIN_ADAPTER = join(dirname(resolve("gainful/package.json")), "public/selector/gain.safetensors");
 export const CHARACTER_MAPS = join(dirname(resolve("pdfjs-dist/package.json")), "cmaps");
+
+export function adapterFile(name: ShippedAdapter): string {
+  return join(dirname(resolve("gainful/package.json")), `public/selector/${name}.safetensors`);
+}

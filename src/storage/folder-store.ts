@@ -42,7 +42,7 @@ export async function openFolderStore(folder: string): Promise<Store> {
       }
     },
     async put(table, key, value) {
-      if (!format) await writeAtomically(formatFile, `${STORE_FORMAT}\n`);
+      if (format < STORE_FORMAT) await writeAtomically(formatFile, `${STORE_FORMAT}\n`);
       format = STORE_FORMAT;
       await writeAtomically(path(table, key), serialize(value));
     },

@@ -4,8 +4,8 @@ import { newerFormatError, STORE_FORMAT, type Store, storageError, TABLES } from
 /** A collection as an IndexedDB database, whose version is the stored format's. */
 export async function openIdbStore(collection: string): Promise<Store> {
   const database: IDBPDatabase = await openDB(`gainful/${collection}`, STORE_FORMAT, {
-    upgrade(fresh) {
-      for (const table of TABLES) fresh.createObjectStore(table);
+    upgrade(older) {
+      for (const table of TABLES) if (!older.objectStoreNames.contains(table)) older.createObjectStore(table);
     },
     // A newer version in another tab cannot open the database while this one holds it.
     blocking: () => database.close(),

@@ -1,16 +1,11 @@
 import { makeJaxpr, type numpy as np, valueAndGrad } from "@jax-js/jax";
 import { at } from "../core/lists.ts";
+import type { Gradients, Tensors } from "../core/models.ts";
 import { GraphBuilder } from "../graphs/builder.ts";
-import type { Tensor } from "../graphs/safetensors.ts";
 import type { OpenGraph, Session } from "../models/session.ts";
 import { lower } from "./lower.ts";
 
-export type Tensors = Record<string, Tensor>;
 export type Arrays = Record<string, np.Array>;
-export type Gradients = (
-  trained: Tensors,
-  batch: Tensors,
-) => Promise<{ loss: number; gradients: Record<string, Float32Array> }>;
 
 /** All that tracing reads of an argument. A class, because jax-js takes a plain object for a tree of arguments. */
 class Placeholder {

@@ -1,67 +1,72 @@
-import { answerPrompt, STYLES } from "../answer/prompts.ts";
-import { at, distinct, ranked } from "../core/lists.ts";
-import type { Generator } from "../core/models.ts";
-import { argmax, softmax } from "../core/numbers.ts";
+import { fitContext } from "../answer/context.ts";
+import { STYLES } from "../answer/prompts.ts";
+import { isVerdict } from "../answer/support.ts";
+import type { Evidence } from "../core/documents.ts";
+import { at, chunks, distinct, ranked } from "../core/lists.ts";
+import type { Generator, SelectorInput } from "../core/models.ts";
+import { argmax } from "../core/numbers.ts";
 import { holdsAnswer, normalise } from "../core/scoring.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import { gainOf, perplexityMeter } from "../gain/signal.ts";
-import type { Example } from "./examples.ts";
+import { ALPHA, gainOf, perplexityMeter } from "../gain/signal.ts";
+
+/** A question with a known answer, and the evidence that the selector sees for it, the likeliest first. */
+export interface Example {
+  question: string;
+  answers: string[];
+  candidates: { evidence: Evidence; input: SelectorInput }[];
+}
 
 export interface Labels {
-  id: string;
   /** Whether the generator answered correctly from the evidence with the highest gain. */
   answered: boolean;
-  /** Measured gains, by evidence key. */
-  gains: Record<string, number>;
+  /** By evidence key: the measured gain, and the same by plain perplexity. */
+  gains: Record<string, [number, number]>;
 }
 
-/** Evidence that lacks the answer nearly always has a low gain, so most labels go to evidence that holds it. */
-const MEASURED = { holding: 6, lacking: 2 };
-const MOST_ANSWERS = 2;
-/** The share of a target that comes from measured gains. The rest is spread over the evidence that holds the answer. */
-const GAIN_SHARE = 0.7;
+/** Evidence that lacks the answer nearly always has a low gain, so only the selector's favourites of it are measured. */
+const MEASURED = { holding: 6, lacking: 1 };
+const [MOST_ANSWERS, LONGEST_ANSWER] = [2, 32];
+const AT_ONCE = 8;
 
-/** Yes and no stand in no passage, and a question whose answer was not retrieved has no good choice to teach. */
-export function isTeachable({ answers, evidence }: Example): boolean {
-  const closed = answers.some((answer) => ["yes", "no"].includes(normalise(answer)));
-  return !closed && evidence.some(({ text }) => holdsAnswer(text, answers));
+/** Names evidence by passage ids and offsets, so that labels can be kept without its text. No evidence is "". */
+export function evidenceKey(evidence: Evidence): string {
+  return evidence.map(({ passage, start, end }) => `${passage.id}:${start}-${end}`).join("+");
 }
 
-export async function labelExample(
-  generator: Generator,
-  example: Example,
-  alpha: number,
-  task: Task = {},
-): Promise<Labels> {
-  const { id, question, answers, evidence } = example;
-  const prompt = (text: string) => answerPrompt(generator, "short", question, text);
-  const chosen = [
-    ...evidence.filter(({ text }) => holdsAnswer(text, answers)).slice(0, MEASURED.holding),
-    ...evidence.filter(({ text }) => !holdsAnswer(text, answers)).slice(0, MEASURED.lacking),
-  ];
-  const isPresent = (answer: string) => Number(chosen.some(({ text }) => holdsAnswer(text, [answer])));
-  const targets = ranked(distinct(answers, normalise), isPresent).slice(0, MOST_ANSWERS);
-  const perplexity = await perplexityMeter(generator, prompt(""), targets.map(generator.tokenize), alpha);
-  const gains: number[] = [];
-  for (const { text } of chosen) {
+/** Yes and no stand in no passage, and a question whose answer was not found has no good choice to teach. */
+export function isTeachable({ answers, candidates }: Example): boolean {
+  return !answers.some(isVerdict) && candidates.some(({ input }) => holdsAnswer(input.text, answers));
+}
+
+/** The candidates that the selector could confuse: those that hold the answer, and the likeliest that does not. */
+export function worthMeasuring(example: Example): Example {
+  const { answers, candidates } = example;
+  const holding = candidates.filter(({ input }) => holdsAnswer(input.text, answers));
+  const lacking = candidates.filter((candidate) => !holding.includes(candidate));
+  return { ...example, candidates: [...holding.slice(0, MEASURED.holding), ...lacking.slice(0, MEASURED.lacking)] };
+}
+
+/** Measures every candidate's gain, and that of having no evidence. */
+export async function labelExample(generator: Generator, example: Example, task: Task = {}): Promise<Labels> {
+  const { question, answers, candidates } = example;
+  const isPresent = (answer: string) => Number(candidates.some(({ input }) => input.text.includes(answer)));
+  const targets = ranked(distinct(ranked(answers, isPresent), normalise), isPresent)
+    .filter((answer, i) => i === 0 || isPresent(answer))
+    .slice(0, MOST_ANSWERS)
+    .map((answer) => generator.tokenize(answer).slice(0, LONGEST_ANSWER));
+  const evidence = [[], ...candidates.map((candidate) => candidate.evidence)];
+  const requests = evidence.map((given) => fitContext(generator, "short", question, given, LONGEST_ANSWER));
+  const prompts = requests.map(({ prompt }) => prompt);
+  const meter = await perplexityMeter(generator, at(prompts, 0), targets, [ALPHA, 0]);
+  const gains: [number, number][] = [];
+  for (const group of chunks(prompts, AT_ONCE)) {
     throwIfAborted(task);
-    gains.push(Number(gainOf(await perplexity(prompt(text))).toFixed(2)));
+    for (const row of await meter(group)) gains.push(row.map((x) => Number(gainOf(x).toFixed(2))) as [number, number]);
   }
-  const reply = await generator.generate(prompt(at(chosen, argmax(gains)).text), STYLES.short.decoding);
+  const best = 1 + argmax(gains.slice(1).map(([gain]) => gain));
+  const reply = at(await generator.drafts([at(requests, best)], STYLES.short.decoding), 0);
   return {
-    id,
-    answered: holdsAnswer(reply, answers),
-    gains: Object.fromEntries(chosen.map(({ key }, i) => [key, at(gains, i)])),
+    answered: holdsAnswer(reply.text, answers),
+    gains: Object.fromEntries(evidence.map((given, i) => [evidenceKey(given), at(gains, i)])),
   };
-}
-
-/**
- * The distribution over an example's evidence that the selector should learn: softmax of the measured gains, mixed
- * with "holds the answer". Gains are filtered as in the paper: they count only if the best led to a right answer.
- */
-export function targetFor({ answers, evidence }: Example, labels?: Labels, gainShare = GAIN_SHARE): number[] {
-  const holding = softmax(evidence.map(({ text }) => (holdsAnswer(text, answers) ? 0 : -Infinity)));
-  if (!labels?.answered || !evidence.some(({ key }) => key in labels.gains)) return holding;
-  const measured = softmax(evidence.map(({ key }) => labels.gains[key] ?? -Infinity));
-  return measured.map((share, i) => gainShare * share + (1 - gainShare) * at(holding, i));
 }

@@ -1,32 +1,27 @@
-import { init, jit, nn, numpy as np, tree, valueAndGrad } from "@jax-js/jax";
+import { nn, numpy as np } from "@jax-js/jax";
 import { at } from "../core/lists.ts";
-import type { Random } from "../core/random.ts";
-import { factorNames } from "../graphs/adapter.ts";
-import { type BertConfig, bertPrefix } from "../graphs/bert.ts";
+import type { Gradients, Job, Student, Tensors } from "../core/models.ts";
+import { seeded } from "../core/random.ts";
+import { CLASSIFIER, FEATURE_WEIGHTS, FIRST_TRAINED_LAYER, factorNames, SPAN_WEIGHTS } from "../graphs/adapter.ts";
+import { BertConfig, bertPrefix } from "../graphs/bert.ts";
 import { scaled } from "../graphs/matrices.ts";
-import type { Tensor, Weights } from "../graphs/safetensors.ts";
-import { FEATURE_WEIGHTS, FIRST_TRAINED_LAYER } from "../graphs/selector.ts";
-import type { Batch } from "./batch.ts";
-
-export type Parameters = Record<string, Tensor>;
-type Arrays = Record<string, np.Array>;
+import { readSafetensors } from "../graphs/safetensors.ts";
+import type { ModelFile } from "../models/catalogue.ts";
+import { parseConfig } from "../models/prepare.ts";
+import type { OpenGraph } from "../models/session.ts";
+import { type Arrays, compileGradients } from "./gradients.ts";
 
 const RANK = 16;
 const ADAPTED = /(query|key|value|dense)\.weight$/;
 /** Relevance logits are far sharper than gains, so the student starts from a softened copy. */
 const STARTING_SHARPNESS = 0.3;
+/** Keeps a logarithm finite. */
+const TINY = 1e-12;
 
-function upload(tensors: Parameters): Arrays {
-  const entries = Object.entries(tensors).map(([name, { data, shape }]) => {
-    return [name, np.array(data as Float32Array<ArrayBuffer>, { shape })];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** The selector's upper layers, as the ONNX graph computes them, with the trained factors beside frozen weights. */
-function scores(config: BertConfig, prefix: string, tensors: Arrays, batch: Arrays): np.Array {
+/** The selector's upper layers, as the ONNX graphs compute them, and a job's loss on one group. */
+function lossOf(job: Job, config: BertConfig, prefix: string, arrays: Arrays): np.Array {
   const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
-  const get = (name: string) => (tensors[name] ?? batch[name])!.ref;
+  const get = (name: string) => arrays[name]!.ref;
   const times = (x: np.Array, name: string) => np.matmul(x, get(name).transpose());
   const dense = (x: np.Array, name: string) => {
     const { a, b } = factorNames(name);
@@ -43,12 +38,12 @@ function scores(config: BertConfig, prefix: string, tensors: Arrays, batch: Arra
   let x = get("hidden");
   for (let layer = FIRST_TRAINED_LAYER; layer < layers; layer++) {
     const name = `${prefix}encoder.layer.${layer}`;
-    const last = layer === layers - 1;
-    const bias = get(last ? "firstBias" : "bias");
+    const firstOnly = job === "gain" && layer === layers - 1;
+    const bias = get(firstOnly ? "firstBias" : "bias");
     const byHead = (y: np.Array) => y.reshape([at(bias.shape, 0), -1, heads, width / heads]).transpose([0, 2, 1, 3]);
     const keys = byHead(dense(x.ref, `${name}.attention.self.key`));
     const values = byHead(dense(x.ref, `${name}.attention.self.value`));
-    if (last) x = np.matmul(get("first"), x);
+    if (firstOnly) x = np.matmul(get("first"), x);
     const queries = byHead(dense(x.ref, `${name}.attention.self.query`).mul((width / heads) ** -0.5));
     const shares = nn.softmax(np.matmul(queries, keys.transpose([0, 1, 3, 2])).add(bias));
     const mixed = np.matmul(shares, values).transpose([0, 2, 1, 3]).reshape([-1, width]);
@@ -56,57 +51,56 @@ function scores(config: BertConfig, prefix: string, tensors: Arrays, batch: Arra
     const active = nn.gelu(dense(x.ref, `${name}.intermediate.dense`), { approximate: false });
     x = norm(dense(active, `${name}.output.dense`).add(x), `${name}.output.LayerNorm`);
   }
-  const fromText = times(np.tanh(dense(x, `${prefix}pooler.dense`)), "classifier.weight").reshape([-1]);
-  return fromText.add(np.matmul(get("features"), get(FEATURE_WEIGHTS)));
+  const firsts = job === "gain" ? x : np.matmul(get("first"), x.ref);
+  const fromText = times(np.tanh(dense(firsts, `${prefix}pooler.dense`)), CLASSIFIER).reshape([-1]);
+  const predicted = nn.logSoftmax(fromText.add(np.matmul(get("features"), get(FEATURE_WEIGHTS))).add(get("offsets")));
+  // KL(target || softmax(scores)).
+  if (job === "gain") return np.log(get("target").add(TINY)).sub(predicted).mul(get("target")).sum();
+
+  // The likelihood of all the places where the answer stands, in whichever text.
+  const logits = np.matmul(get(SPAN_WEIGHTS), x.transpose()).reshape([2, 1, -1]);
+  const found = nn
+    .softmax(logits.add(get("wordBias")))
+    .mul(get("answerEdges"))
+    .sum(-1);
+  const joint = np.exp(np.log(found.add(TINY)).sum(0).add(predicted));
+  return np.log(joint.sum()).neg();
 }
 
-export interface Student {
-  width: number;
-  /** Parameters that score as the relevance model does. They are an adapter's tensors. */
-  start(features: number, random: Random): Parameters;
-  /** KL(target || softmax(scores)) for one group, and its gradients. */
-  learn(parameters: Parameters, batch: Batch): Promise<{ loss: number; gradients: Record<string, Float32Array> }>;
+function untrained(job: Job, features: number, frozen: Tensors, classifier: Tensors[string]): Tensors {
+  const random = seeded(0);
+  const zeros = (...shape: number[]) => ({ data: new Float32Array(shape.reduce((a, b) => a * b)), shape });
+  const tensors: Tensors = {
+    [CLASSIFIER]: scaled(classifier, STARTING_SHARPNESS),
+    [FEATURE_WEIGHTS]: zeros(features),
+    ...(job === "locate" && { [SPAN_WEIGHTS]: zeros(2, classifier.data.length) }),
+  };
+  for (const [name, { shape }] of Object.entries(frozen).filter(([name]) => ADAPTED.test(name))) {
+    const { a, b } = factorNames(name.replace(/\.weight$/, ""));
+    const [outputs, inputs] = [at(shape, 0), at(shape, 1)];
+    const data = Float32Array.from({ length: RANK * inputs }, () => (2 * random() - 1) * Math.sqrt(3 / inputs));
+    tensors[a] = { data, shape: [RANK, inputs] };
+    tensors[b] = zeros(outputs, RANK);
+  }
+  return tensors;
 }
 
-export async function createStudent(reranker: Weights, config: BertConfig): Promise<Student> {
-  await init("wasm");
-  const prefix = bertPrefix(reranker);
+export async function openStudent(reranker: Record<ModelFile, Blob>, open: OpenGraph): Promise<Student> {
+  const config = await parseConfig(BertConfig, reranker["config.json"]);
+  const weights = await readSafetensors(reranker["model.safetensors"]);
   const isUpper = (name: string) =>
     Number(/layer\.(\d+)/.exec(name)?.[1]) >= FIRST_TRAINED_LAYER || /pooler/.test(name);
-  const upper: Parameters = {};
-  for (const name of reranker.names.filter(isUpper)) upper[name] = await reranker.read(name);
-  const classifier = await reranker.read("classifier.weight");
-  const frozen = upload(upper);
-
-  const divergence = (trained: Arrays, fixed: Arrays, batch: Arrays) => {
-    const predicted = nn.logSoftmax(scores(config, prefix, { ...fixed, ...trained }, batch).add(batch.offsets!.ref));
-    const loss = np.log(batch.target!.ref.add(1e-12)).sub(predicted).mul(batch.target!.ref).sum();
-    tree.dispose([trained, fixed, batch]);
-    return loss;
-  };
-  const step = jit((trained: Arrays, fixed: Arrays, batch: Arrays) => valueAndGrad(divergence)(trained, fixed, batch));
-
+  const fixed: Tensors = {};
+  for (const name of weights.names.filter(isUpper)) fixed[name] = await weights.read(name);
+  const compiled = new Map<string, Gradients>();
   return {
-    width: config.hidden_size,
-    start(features, random) {
-      const parameters: Parameters = {
-        "classifier.weight": scaled(classifier, STARTING_SHARPNESS),
-        [FEATURE_WEIGHTS]: { data: new Float32Array(features), shape: [features] },
-      };
-      for (const [name, { shape }] of Object.entries(upper).filter(([name]) => ADAPTED.test(name))) {
-        const { a, b } = factorNames(name.replace(/\.weight$/, ""));
-        const [outputs, inputs] = [at(shape, 0), at(shape, 1)];
-        const data = Float32Array.from({ length: RANK * inputs }, () => (2 * random() - 1) * Math.sqrt(3 / inputs));
-        parameters[a] = { data, shape: [RANK, inputs] };
-        parameters[b] = { data: new Float32Array(outputs * RANK), shape: [outputs, RANK] };
-      }
-      return parameters;
-    },
-    async learn(parameters, batch) {
-      const [loss, arrays] = step(upload(parameters), tree.ref(frozen), upload(batch));
-      const gradients: Record<string, Float32Array> = {};
-      for (const [name, array] of Object.entries(arrays)) gradients[name] = (await array.data()) as Float32Array;
-      return { loss: at(await loss.data(), 0), gradients };
+    start: async (job, features) => untrained(job, features, fixed, await weights.read(CLASSIFIER)),
+    async learn(job, trained, batch) {
+      const key = [job, ...Object.values({ ...trained, ...batch }).map(({ shape }) => shape)].join("/");
+      const loss = (...groups: Arrays[]) => lossOf(job, config, bertPrefix(weights), Object.assign({}, ...groups));
+      const gradients = compiled.get(key) ?? (await compileGradients(open, loss, { trained, fixed, batch }));
+      compiled.set(key, gradients);
+      return gradients(trained, batch);
     },
   };
 }

@@ -4,6 +4,7 @@ import { startServiceWorker } from "./state/offline.ts";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/results.css";
+import "./styles/lab.css";
 import { App } from "./views/app.tsx";
 
 await startServiceWorker();

@@ -1,7 +1,7 @@
 import { type Hit, type Passage, passageKey } from "../core/documents.ts";
 import { at, distinct } from "../core/lists.ts";
-import type { Candidate } from "../engine/rank.ts";
 import type { Ranking } from "../engine/selection.ts";
+import type { Candidate } from "../engine/weigh.ts";
 
 /** A passage on screen, with whatever scores it has so far. Ranks count from 1. */
 export interface Row {

@@ -1,24 +1,14 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import sample from "../../src/ui/sample.json" with { type: "json" };
 import { ask, chooseModels } from "../chromium.ts";
 import { makePdf } from "../pdf-maker.ts";
-import { answerOf, storedRecords, test, textFile } from "./visit.ts";
+import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
 
 const [{ question, answer }] = sample.questions;
 const MARKUP = '<img src="/extra/leak.png">';
 
-const button = (page, name) => page.getByRole("button", { name });
 const titles = (page) => page.locator(".evidence-list h3").allTextContents();
-
-async function expectAccessible(page) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  }
-}
 
 test("add, ask, flip, measure, and do it again offline", async ({ visit, host }) => {
   let page = await visit();
@@ -110,7 +100,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
       "# Visitors\nBoots must be washed on arrival.",
       "# Shed\nThe code for the tool shed is 4471.",
     ]);
-    await page.locator("input[type=file]").setInputFiles([
+    await page.locator(".library input[type=file]").setInputFiles([
       { name: "broken.pdf", mimeType: "application/pdf", buffer: Buffer.from("junk") },
       { name: "visitors.pdf", mimeType: "application/pdf", buffer: Buffer.from(pdf) },
     ]);

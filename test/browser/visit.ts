@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { launch } from "../chromium.ts";
 import { staticHost } from "../static-host.ts";
@@ -38,6 +39,7 @@ export const test = base.extend({
   },
 });
 
+export const button = (page, name) => page.getByRole("button", { name });
 export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
@@ -50,4 +52,12 @@ export function storedRecords(page, table) {
     database.close();
     return JSON.parse(JSON.stringify(records, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value)));
   }, table);
+}
+
+export async function expectAccessible(page) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  }
 }

@@ -120,7 +120,9 @@ export async function measure(answer: string): Promise<void> {
   try {
     const known = { question: inquiry.value?.question ?? "", answer };
     const candidates = [[], ...rows.value.map(({ candidate }) => candidate?.evidence ?? [])];
-    await (await engine()).api.measure(known, candidates, { signal, report: (gains) => show({ gains }) });
+    const { api } = await engine();
+    await api.measure(known, candidates, { signal, report: (gains) => show({ gains }) });
+    await api.confirm([{ question: known.question, answers: [answer] }]);
   } catch (error) {
     show({ error: messageOf(error) });
   }

@@ -4,6 +4,7 @@ import type { Added, InputFile } from "../../engine/engine.ts";
 import sample from "../sample.json";
 import { clearQuestion } from "./asking.ts";
 import { engine, showProblem } from "./engine.ts";
+import { clearTrial } from "./trial.ts";
 
 export interface FileNote {
   file: string;
@@ -64,6 +65,7 @@ export function addSample(): void {
 /** What is on screen may quote the document, so that goes too. */
 export function remove(name: string): void {
   clearQuestion();
+  clearTrial();
   engine()
     .then(({ api }) => api.remove(name))
     .catch(showProblem);

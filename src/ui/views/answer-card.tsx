@@ -13,11 +13,11 @@ function waitingFor({ ranking }: Inquiry, side: Side): string {
   return "Reading the evidence…";
 }
 
-function Checked({ answer: { answer, source, sentences, passages, memory } }: { answer: Answer }) {
+function Checked({ answer: { answer, source, sentences, context, memory } }: { answer: Answer }) {
   if (source === "none") return <p class="answer-text declined">Your documents do not answer this.</p>;
   const verdict = isVerdict(answer);
   const flagged = source === "documents" && !verdict ? sentences.filter(({ supported }) => !supported) : [];
-  const places = [...new Set(passages.map(placeOf))].join(" · ");
+  const places = [...new Set(context.map(placeOf))].join(" · ");
   return (
     <>
       <p class="answer-text">

@@ -2,12 +2,19 @@ import { useSignal } from "@preact/signals";
 import { inquiry } from "../state/asking.ts";
 import { documents, state } from "../state/engine.ts";
 import { addFrom } from "../state/library.ts";
+import { inLab } from "../state/place.ts";
 import { AskBox } from "./ask-box.tsx";
+import { Lab } from "./lab.tsx";
 import { FileNotes, Library } from "./library.tsx";
 import { ModelStatus } from "./model-status.tsx";
 import { Results } from "./results.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Suggestions, Welcome } from "./welcome.tsx";
+
+function Work() {
+  if (inLab.value) return <Lab />;
+  return inquiry.value ? <Results inquiry={inquiry.value} /> : <Suggestions />;
+}
 
 export function App() {
   const dragging = useSignal(false);
@@ -25,10 +32,10 @@ export function App() {
       <div class="columns">
         {hasDocuments && <Library />}
         <main>
-          {hasDocuments ? <AskBox /> : state.value.documents && <Welcome />}
+          {hasDocuments ? !inLab.value && <AskBox /> : state.value.documents && <Welcome />}
           <FileNotes />
           <ModelStatus />
-          {hasDocuments && (inquiry.value ? <Results inquiry={inquiry.value} /> : <Suggestions />)}
+          {hasDocuments && <Work />}
         </main>
       </div>
     </div>

@@ -1,4 +1,4 @@
-import { excerptText } from "../../core/documents.ts";
+import { excerptText, passageKey } from "../../core/documents.ts";
 import { heading } from "../format.ts";
 import { inGainOrder, type Row } from "../rows.ts";
 import { rows, type Side } from "../state/asking.ts";
@@ -8,7 +8,8 @@ function Column({ side, order }: { side: Side; order: Row[] }) {
   return (
     <ol data-side={side} aria-label={side === "gain" ? "By predicted gain" : "By relevance"}>
       {order.map((row) => {
-        const excerpt = side === "gain" && row.candidate?.evidence.at(-1);
+        const excerpt =
+          side === "gain" && row.candidate?.context.findLast(({ passage }) => passageKey(passage) === row.key);
         const text = excerpt ? excerptText(excerpt) : row.passage.text.slice(0, 400);
         return (
           <li key={row.key} title={text}>

@@ -24,6 +24,7 @@ function PassageText({ text, mark }: { text: string; mark?: Span }) {
 function Item({ row, side, place }: { row: Row; side: Side; place: number }) {
   const { key, passage, candidate } = row;
   const evidence = (side === "gain" && candidate?.evidence) || [];
+  const context = (side === "gain" && candidate?.context) || [];
   const answer = inquiry.value?.[side];
   const given = typeof answer === "object" && answer.passages.some(({ id }) => id === passage.id);
   return (
@@ -38,10 +39,10 @@ function Item({ row, side, place }: { row: Row; side: Side; place: number }) {
           {side === "gain" && <Movement row={row} />}
           {given && <span class="tag solid">given to the model</span>}
         </header>
-        {evidence
+        {context
           .filter((excerpt) => passageKey(excerpt.passage) !== key)
           .map((excerpt) => (
-            <p key={excerpt.start} class="via" dir="auto">
+            <p key={`${passageKey(excerpt.passage)} ${excerpt.start}`} class="via" dir="auto">
               With {heading(excerpt.passage)}: <mark>{excerptText(excerpt)}</mark>
             </p>
           ))}

@@ -36,7 +36,10 @@ export function KnownAnswer() {
       </button>
       {open.value && (
         <div class="known-answer">
-          <p>Type it, and the model measures how much the sentences picked from each passage help it to say so.</p>
+          <p>
+            Type it, and the model measures how much the words picked from each passage help it to say so. Your answer
+            is kept for tuning.
+          </p>
           <form onSubmit={submit}>
             <input
               name="answer"

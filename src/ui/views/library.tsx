@@ -1,27 +1,18 @@
-import { useRef } from "preact/hooks";
 import { sum } from "../../core/numbers.ts";
 import { FORMATS } from "../../documents/formats.ts";
 import { counted } from "../format.ts";
 import { documents, state } from "../state/engine.ts";
 import { addFrom, fileNotes, remove, unread } from "../state/library.ts";
+import { FileButton } from "./file-button.tsx";
 
 const ACCEPTED = [...FORMATS.keys()].map((extension) => `.${extension}`).join(",");
 const startsOpen = matchMedia("(min-width: 860px)").matches;
 
 export function AddFiles({ primary }: { primary?: boolean }) {
-  const input = useRef<HTMLInputElement>(null);
-  const add = (event: Event) => {
-    const picker = event.currentTarget as HTMLInputElement;
-    // Cleared so that the same file can be chosen again.
-    void addFrom(event).then(() => (picker.value = ""));
-  };
   return (
-    <>
-      <button type="button" class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
-        Add files
-      </button>
-      <input ref={input} type="file" multiple hidden accept={ACCEPTED} onChange={add} />
-    </>
+    <FileButton accept={ACCEPTED} multiple primary={primary} onChoose={addFrom}>
+      Add files
+    </FileButton>
   );
 }
 

@@ -1,6 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { modelsReady } from "../state/engine.ts";
+import { documents, modelsReady } from "../state/engine.ts";
 import { appFiles } from "../state/offline.ts";
+import { inLab } from "../state/place.ts";
+import { tuning } from "../state/tuning.ts";
 import { SettingsDialog } from "./settings-dialog.tsx";
 
 const OFFLINE = {
@@ -17,6 +19,20 @@ export function TopBar() {
     <header class="top-bar">
       <img src="icon.svg" alt="" width="26" height="26" />
       <h1>Gainful</h1>
+      {documents.value.length > 0 && (
+        <nav aria-label="Pages">
+          <a href="#ask" aria-current={inLab.value ? undefined : "page"}>
+            Ask
+          </a>
+          <a
+            href="#lab"
+            aria-current={inLab.value ? "page" : undefined}
+            class={tuning.value.running ? "working" : undefined}
+          >
+            Lab
+          </a>
+        </nav>
+      )}
       <p class="offline" role="status" data-ready={offline === "saved"}>
         {OFFLINE[offline]}
       </p>

@@ -1,6 +1,6 @@
-import { at } from "../core/lists.ts";
-import { mean } from "../core/numbers.ts";
-import { seeded } from "../core/random.ts";
+import { at } from "./lists.ts";
+import { mean } from "./numbers.ts";
+import { seeded } from "./random.ts";
 
 const RESAMPLES = 2000;
 

@@ -1,0 +1,32 @@
+import { GainfulError } from "../core/errors.ts";
+import type { Adapter, ShippedAdapter, Student } from "../core/models.ts";
+import { readAdapter } from "../graphs/adapter.ts";
+import { type Connection, connect } from "./bridge.ts";
+import type { TrainerService } from "./network-services.ts";
+import type { Settings } from "./settings.ts";
+import { MODEL_THREADS } from "./threads.ts";
+
+export async function fetchAdapter(name: ShippedAdapter, { base }: Settings): Promise<Adapter> {
+  const response = await fetch(new URL(`selector/${name}.safetensors`, base)).catch(() => undefined);
+  if (response?.ok) return readAdapter(await response.blob());
+  throw new GainfulError("download", "The gain selector could not be loaded. Check the connection and try again.");
+}
+
+/** The worker that takes gradients. It starts on first use, and `stop` gives its memory back. */
+export class Trainer {
+  private connection?: Connection<TrainerService>;
+
+  constructor(private readonly settings: Settings) {}
+
+  async student(): Promise<Student> {
+    this.stop();
+    this.connection = connect(new Worker(new URL("../../workers/trainer.ts", import.meta.url), { type: "module" }));
+    const { api } = this.connection;
+    await api.open(this.settings.source, MODEL_THREADS);
+    return { start: api.start, learn: api.learn };
+  }
+
+  stop(): void {
+    this.connection?.stop();
+  }
+}

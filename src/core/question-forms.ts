@@ -1,0 +1,17 @@
+/** The forms of an English question that narrow its answer. In other languages every question counts as open. */
+
+const VERB_FIRST = /^(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may)\b/i;
+const OPTIONS_LAST = /\b(?:which|who|what)\b.*[,:?] [^?]{1,90} or .{1,70}$/i;
+const OPTIONS_FIRST = /^(?:between|out of|of) .+ (?:and|or) .+\b(?:which|who)\b|^(?:which|who)\b.* out of .+ and /i;
+
+/** "Was A or B first?", "Which is older, A or B?", "Between A and B, who…?" */
+export function offersChoice(question: string): boolean {
+  return (
+    (VERB_FIRST.test(question) && / or /i.test(question)) || OPTIONS_LAST.test(question) || OPTIONS_FIRST.test(question)
+  );
+}
+
+/** It wants yes or no. */
+export function isClosed(question: string): boolean {
+  return VERB_FIRST.test(question) && !/\b(?:or|who|what|which|when|where|how|you|name|tell|list)\b/i.test(question);
+}
