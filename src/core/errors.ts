@@ -6,6 +6,7 @@ export type ErrorCode =
   | "limit"
   | "model"
   | "not-found"
+  | "password"
   | "retry"
   | "storage"
   | "unreadable"

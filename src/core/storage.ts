@@ -28,8 +28,16 @@ export interface Files {
   read(path: string): Promise<Blob | undefined>;
   /** Creates the file if need be, and keeps what it already holds. */
   writer(path: string): Promise<FileWriter>;
+  /** The paths of the files under a folder. The root is "". */
+  list(folder: string): Promise<string[]>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Promise<void>;
+}
+
+export async function writeFile(files: Files, path: string, content: Blob | Uint8Array): Promise<void> {
+  const writer = await files.writer(path);
+  const bytes = content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
+  await writer.write(bytes, 0).finally(() => writer.close());
 }
 
 export function storageError(cause: unknown): never {

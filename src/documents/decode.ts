@@ -1,23 +1,32 @@
-import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { analyse } from "chardet";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { chardet } from "jschardet";
 import { GainfulError } from "../core/errors.ts";
 
-/** The detector gives UTF-8 more than this only where it finds many more well-formed characters than broken ones. */
-const UNSURE = 10;
-
-function likeliestEncoding(bytes: Uint8Array): string | undefined {
-  const guesses = analyse(bytes);
-  const nearlyUtf8 = guesses.some(({ name, confidence }) => name === "UTF-8" && confidence > UNSURE);
-  return nearlyUtf8 ? "UTF-8" : guesses.find(({ name }) => name !== "UTF-8")?.name;
-}
+const DETECTION = { encodingEra: chardet.EncodingEra.MODERN_WEB, maxBytes: 2 ** 30, compatNames: false };
+/** The detector's names that the Encoding Standard spells otherwise. */
+const LABELS: Record<string, string> = {
+  "utf-8-sig": "utf-8",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  big5hkscs: "big5",
+  cp874: "windows-874",
+  cp932: "shift_jis",
+  cp949: "euc-kr",
+  euc_jis_2004: "euc-jp",
+  euc_kr: "euc-kr",
+  iso2022_jp_2: "iso-2022-jp",
+  shift_jis_2004: "shift_jis",
+};
 
 /** Bytes as text with plain line ends, in whichever encoding they were saved. */
 export function decode(bytes: Uint8Array): string {
-  // Sound UTF-8 skips the detector, which is slow and takes English with one accent for Latin-1.
-  const utf8 = new TextDecoder().decode(bytes);
-  const text = utf8.includes("\ufffd") ? new TextDecoder(likeliestEncoding(bytes)).decode(bytes) : utf8;
-  if (text.includes("\0")) {
-    throw new GainfulError("unreadable", "It holds binary data, or UTF-16 with no byte-order mark. Save it as UTF-8.");
+  const { encoding } = chardet.detect(bytes, DETECTION);
+  try {
+    const label = encoding ?? "utf-8";
+    const text = legacyHookDecode(bytes, LABELS[label] ?? label);
+    if (!encoding && /[\0\ufffd]/.test(text)) throw new TypeError("not text");
+    return text.replace(/\r\n?/g, "\n");
+  } catch (cause) {
+    throw new GainfulError("unreadable", "It holds binary data, or text in a rare encoding. Save it as UTF-8.", cause);
   }
-  return text.replace(/\r\n?/g, "\n");
 }

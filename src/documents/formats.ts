@@ -1,19 +1,52 @@
-export type Format = "pdf" | "markdown" | "text" | "beir";
+import { GainfulError } from "../core/errors.ts";
 
-export const MOST_BYTES = 200e6;
-export const FORMAT_NAMES = "PDF, Markdown, text and BEIR JSON Lines";
+const EXTENSIONS = {
+  pdf: "pdf",
+  word: "docx docm dotx",
+  slides: "pptx pptm ppsx",
+  workbook: "xlsx xlsm",
+  delimited: "csv tsv",
+  html: "html htm xhtml",
+  epub: "epub",
+  markdown: "md markdown",
+  text: "txt text log rst",
+  json: "json",
+  jsonLines: "jsonl ndjson",
+  image: "png jpg jpeg webp bmp gif tif tiff",
+  zip: "zip",
+};
+export type Format = keyof typeof EXTENSIONS;
+
+export const FORMAT_NAMES =
+  "PDF, Word, PowerPoint, Excel, CSV, HTML, EPUB, Markdown, text, JSON, images and zip archives";
 
 /** Formats by extension. */
-export const FORMATS = new Map<string, Format>([
-  ["pdf", "pdf"],
-  ["md", "markdown"],
-  ["markdown", "markdown"],
-  ["txt", "text"],
-  ["text", "text"],
-  ["jsonl", "beir"],
-  ["ndjson", "beir"],
+export const FORMATS = new Map(
+  Object.entries(EXTENSIONS).flatMap(([format, names]) => names.split(" ").map((name) => [name, format as Format])),
+);
+
+const SAVE_AS = new Map([
+  ...["doc", "odt", "rtf", "pages"].map((name) => [name, "DOCX"] as const),
+  ...["xls", "xlsb", "ods", "numbers"].map((name) => [name, "XLSX"] as const),
+  ...["ppt", "odp", "key"].map((name) => [name, "PPTX"] as const),
+  ...["heic", "heif"].map((name) => [name, "JPEG"] as const),
+  ...["7z", "rar", "tar", "gz", "tgz"].map((name) => [name, "zip"] as const),
 ]);
 
 export function extensionOf(name: string): string {
   return /\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
+}
+
+export function formatOf(name: string): Format {
+  const extension = extensionOf(name);
+  const format = FORMATS.get(extension);
+  if (format) return format;
+  const kind = extension ? `.${extension} files` : "Files with no extension";
+  const remedy = SAVE_AS.has(extension) ? `Save it as ${SAVE_AS.get(extension)}.` : `Gainful reads ${FORMAT_NAMES}.`;
+  throw new GainfulError("unreadable", `${kind} are not supported. ${remedy}`);
+}
+
+/** Hidden files, and what systems and Office leave in a folder. */
+export function isClutter(path: string): boolean {
+  return /(?:^|\/)(?:\.(?!\.?\/)|~\$|__MACOSX\/|(?:thumbs\.db|desktop\.ini)$)/i.test(path);
 }

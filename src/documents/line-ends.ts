@@ -1,3 +1,5 @@
+import { joined, type Marked } from "./text-builder.ts";
+
 export const LIST_MARK = /^(?:[•◦▪■●]|(?:[-–*]|\d{1,3}[.)]|\(\w{1,3}\)|[a-z]\))\s)/;
 
 const WORD = /[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*/gu;
@@ -13,11 +15,14 @@ function halves(line: string, next: string): [string, string] | undefined {
   return head && rest ? [head, rest] : undefined;
 }
 
+/** Joins lines. One that `runsOn` was wrapped, and the others keep their line break. */
+export type Mend = <Line extends Marked>(lines: Line[], runsOn?: (line: Line) => boolean) => Marked;
+
 /**
- * Makes a function that gives a wrapped line as it should stand before the next. Whether a hyphen at its end belongs
- * to the word ("open-domain") or to the typesetter ("infor-mation") is told from the spelling in all of `lines`.
+ * Whether a hyphen at a line's end belongs to the word ("open-domain") or to the typesetter ("infor-mation") is told
+ * from the spelling in all of `lines`.
  */
-export function lineMender(lines: string[]): (line: string, next: string) => string {
+export function lineMender(lines: string[]): Mend {
   const words = new Set<string>();
   const broken: [string, string][] = [];
   for (const [i, line] of lines.entries()) {
@@ -40,9 +45,17 @@ export function lineMender(lines: string[]): (line: string, next: string) => str
     return splitsWords && !compound && /^\p{Ll}/u.test(rest);
   }
 
-  return (line, next) => {
+  function mended(line: string, next: string): string {
     const ending = halves(line, next);
     if (ending && isSplit(...ending)) return line.slice(0, -1);
     return NO_SPACE.test(`${line.slice(-2)}\n${next.slice(0, 2)}`) ? line : `${line} `;
-  };
+  }
+
+  return (group, runsOn = () => true) =>
+    joined(
+      group.map((line, i) => {
+        const next = group[i + 1];
+        return next ? { marks: line.marks, text: runsOn(line) ? mended(line.text, next.text) : `${line.text}\n` } : line;
+      }),
+    );
 }

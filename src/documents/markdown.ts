@@ -2,6 +2,7 @@ import MarkdownIt from "markdown-it";
 import { decode } from "./decode.ts";
 import { LONGEST_HEADING } from "./passages.ts";
 import type { Reader } from "./reader.ts";
+import { addTable, laidOut, type SpanningCell } from "./table.ts";
 import { TextBuilder } from "./text-builder.ts";
 
 const parser = new MarkdownIt();
@@ -23,22 +24,17 @@ export const read: Reader = (bytes) => {
   const frontMatter = FRONT_MATTER.exec(source)?.[1] ?? "";
   builder.add(frontMatter, { kind: "code" });
   const tokens = parser.parse(source.replace(FRONT_MATTER, ""), {});
-  let [header, cells]: [string[], string[]] = [[], []];
+  const rows: SpanningCell[][] = [];
   let marker = "";
   for (const [i, token] of tokens.entries()) {
     const opening = tokens[i - 1];
     if (token.type === "fence" || token.type === "code_block") builder.add(token.content, { kind: "code" });
     else if (token.type === "list_item_open") marker = token.info && `${token.info}${token.markup} `;
-    else if (token.type === "table_open") header = [];
-    else if (token.type === "thead_close") builder.add(header.join(" | "), { kind: "table-row" });
-    else if (token.type === "tr_close") {
-      const named = cells.map((cell, column) => (cell && header[column] ? `${header[column]}: ${cell}` : cell));
-      builder.add(named.filter(Boolean).join("; "), { kind: "table-row" });
-      cells = [];
-    } else if (token.type === "inline" && opening) {
+    else if (token.type === "tr_open") rows.push([]);
+    else if (token.type === "table_close") addTable(builder, { rows: laidOut(rows.splice(0)), headerRows: 1 });
+    else if (token.type === "inline" && opening) {
       const text = plain(token);
-      if (opening.tag === "th") header.push(text);
-      else if (opening.tag === "td") cells.push(text);
+      if (opening.tag === "th" || opening.tag === "td") rows.at(-1)?.push({ text });
       else if (opening.type === "heading_open") builder.add(text, { kind: "heading", level: Number(opening.tag[1]) });
       else if (tokens[i - 2]?.type === "list_item_open") builder.add(marker + text, { kind: "list-item" });
       else builder.add(text, { kind: "paragraph" });
@@ -48,5 +44,5 @@ export const read: Reader = (bytes) => {
   const heading = first?.level === 1 ? builder.text.slice(first.start, first.end) : undefined;
   // Every passage carries the title, so a long one would crowd out its text.
   const title = [TITLE_FIELD.exec(frontMatter)?.[2], heading].find((name) => name && name.length <= LONGEST_HEADING);
-  return { text: builder.text, blocks: builder.blocks, title };
+  return { ...builder, title };
 };

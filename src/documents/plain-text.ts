@@ -16,5 +16,5 @@ function unwrap(paragraph: string): string {
 export const read: Reader = (bytes) => {
   const builder = new TextBuilder();
   for (const paragraph of decode(bytes).split(/\n\s*\n/)) builder.add(unwrap(paragraph), { kind: "paragraph" });
-  return { text: builder.text, blocks: builder.blocks };
+  return builder;
 };

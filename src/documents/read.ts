@@ -1,37 +1,62 @@
-import type { DocumentText } from "../core/documents.ts";
 import { GainfulError, messageOf } from "../core/errors.ts";
-import { extensionOf, FORMAT_NAMES, FORMATS, type Format, MOST_BYTES } from "./formats.ts";
+import { packMarks } from "../core/marks.ts";
+import type { Reading } from "../core/reading.ts";
+import { extensionOf, type Format, formatOf } from "./formats.ts";
+import { checkLimit } from "./limits.ts";
 import { splitPassages } from "./passages.ts";
-import type { Reader, ReaderAssets } from "./reader.ts";
+import type { Drawer, Job, Reader } from "./reader.ts";
+
+/** Sharp on a high-density screen. */
+const VIEWING_PIXELS = 3e6;
 
 /** Each loads when it is first needed. */
-const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
-  pdf: () => import("./pdf.ts"),
+const READERS: Record<Exclude<Format, "zip">, () => Promise<{ read: Reader; draw?: Drawer }>> = {
+  pdf: () => import("./pdf/pdf.ts"),
+  word: () => import("./office/word.ts"),
+  slides: () => import("./office/slides.ts"),
+  workbook: () => import("./office/workbook.ts"),
+  delimited: () => import("./delimited.ts"),
+  html: () => import("./web/page.ts"),
+  epub: () => import("./web/epub.ts"),
   markdown: () => import("./markdown.ts"),
   text: () => import("./plain-text.ts"),
-  beir: () => import("./beir.ts"),
+  json: () => import("./json.ts"),
+  jsonLines: () => import("./json.ts").then(({ readLines }) => ({ read: readLines })),
+  image: () => import("./ocr/image.ts"),
 };
 
-/** Reads a file by its extension. A failure's message gives the cause, to be shown beside the file's name. */
-export async function readDocument(name: string, content: Blob, assets: ReaderAssets): Promise<DocumentText> {
-  const extension = extensionOf(name);
-  const format = FORMATS.get(extension);
-  if (!format) {
-    const kind = extension ? `.${extension} files` : "Files with no extension";
-    throw new GainfulError("unreadable", `${kind} are not supported. Gainful reads ${FORMAT_NAMES}.`);
-  }
-  if (content.size > MOST_BYTES) {
-    throw new GainfulError("limit", `It is over the limit of ${MOST_BYTES / 1e6} MB a file. Split it into parts.`);
-  }
+async function opened<Result>(
+  name: string,
+  content: Blob,
+  use: (reader: { read: Reader; draw?: Drawer }, bytes: Uint8Array<ArrayBuffer>) => Promise<Result>,
+): Promise<Result> {
+  const format = formatOf(name);
+  if (format === "zip") throw new GainfulError("unreadable", "It is an archive of files. Add it, or unpack it first.");
+  checkLimit("bytes", content.size);
   if (content.size === 0) throw new GainfulError("empty", "It is empty.");
   try {
-    const reading = await (await READERS[format]()).read(new Uint8Array(await content.arrayBuffer()), assets);
-    const { text, blocks, warnings = [] } = reading;
-    if (!text) throw new GainfulError("empty", "It holds no text.");
-    const title = reading.title ?? name.slice(name.lastIndexOf("/") + 1, -extension.length - 1).replaceAll("_", " ");
-    return { title, text, blocks, warnings, passages: reading.passages ?? splitPassages(title, text, blocks) };
+    return await use(await READERS[format](), new Uint8Array(await content.arrayBuffer()));
   } catch (cause) {
     if (cause instanceof GainfulError) throw cause;
     throw new GainfulError("unreadable", `It could not be read (${messageOf(cause)}).`, cause);
   }
+}
+
+/** Reads a file by its extension. A failure's message gives the cause, to be shown beside the file's name. */
+export function readDocument(name: string, content: Blob, job: Job): Promise<Reading> {
+  return opened(name, content, async ({ read }, bytes) => {
+    const { text, blocks, marks, pages, warnings = [], ...given } = await read(bytes, job);
+    if (!text) throw new GainfulError("empty", "It holds no text.");
+    const stem = name.slice(name.lastIndexOf("/") + 1, -extensionOf(name).length - 1);
+    const title = given.title ?? stem.replaceAll("_", " ");
+    const passages = given.passages ?? splitPassages(title, text, blocks);
+    return { title, text, blocks, warnings, passages, ...(pages && { layout: { pages, marks: packMarks(marks) } }) };
+  });
+}
+
+export function drawPage(name: string, content: Blob, page: number, job: Job): Promise<Blob> {
+  return opened(name, content, async ({ draw }, bytes) => {
+    if (!draw) throw new GainfulError("usage", "Only PDFs and images have pages to draw.");
+    return (await draw(bytes, page, VIEWING_PIXELS, job)).convertToBlob();
+  });
 }

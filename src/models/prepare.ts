@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { GainfulError } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
-import type { Files } from "../core/storage.ts";
+import { type Files, writeFile } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { FIRST_TRAINED_LAYER } from "../graphs/adapter.ts";
 import { BertConfig, type BertPart, buildBert } from "../graphs/bert.ts";
@@ -75,12 +75,6 @@ export async function parseConfig<S extends v.GenericSchema>(schema: S, file: Bl
   const [issue] = parsed.issues;
   const detail = `its ${v.getDotPath(issue)} is ${issue.received}, not ${issue.expected}`;
   throw new GainfulError("model", `This model's architecture is not supported: ${detail}.`);
-}
-
-export async function writeFile(files: Files, path: string, content: Blob | Uint8Array): Promise<void> {
-  const writer = await files.writer(path);
-  const bytes = content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
-  await writer.write(bytes, 0).finally(() => writer.close());
 }
 
 type Build = (graph: GraphBuilder) => Promise<void>;

@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
-import type { Files } from "../core/storage.ts";
+import { type Files, writeFile } from "../core/storage.ts";
 import {
   type FileSpec,
   GENERATORS,
@@ -13,7 +13,6 @@ import {
   type ModelSpec,
 } from "../models/catalogue.ts";
 import { type ModelSource, sha256Of } from "../models/download.ts";
-import { writeFile } from "../models/prepare.ts";
 
 async function describeFiles(describe: (name: ModelFile) => Promise<FileSpec>): Promise<ModelSpec["files"]> {
   return Object.fromEntries(await Promise.all(MODEL_FILES.map(async (name) => [name, await describe(name)])));

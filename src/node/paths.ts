@@ -8,8 +8,11 @@ const user = envPaths("gainful", { suffix: "" });
 
 export const DEFAULT_STORE = user.data;
 export const MODEL_CACHE = process.env.GAINFUL_CACHE ?? join(user.cache, "models");
-export const CHARACTER_MAPS = join(dirname(resolve("pdfjs-dist/package.json")), "cmaps");
+
+export function packageFolder(name: string): string {
+  return dirname(resolve(`${name}/package.json`));
+}
 
 export function adapterFile(name: ShippedAdapter): string {
-  return join(dirname(resolve("gainful/package.json")), `public/selector/${name}.safetensors`);
+  return join(packageFolder("gainful"), `public/selector/${name}.safetensors`);
 }

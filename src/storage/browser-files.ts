@@ -6,7 +6,7 @@ interface SyncFileHandle extends FileSystemFileHandle {
 }
 
 async function locate(path: string, create: boolean): Promise<[FileSystemDirectoryHandle, string]> {
-  const parts = ["gainful", ...path.split("/")];
+  const parts = ["gainful", ...path.split("/").filter(Boolean)];
   const name = parts.pop()!;
   let folder = await navigator.storage.getDirectory();
   for (const part of parts) folder = await folder.getDirectoryHandle(part, { create });
@@ -15,6 +15,15 @@ async function locate(path: string, create: boolean): Promise<[FileSystemDirecto
 
 function unlessMissing(error: unknown): undefined {
   if (!(error instanceof DOMException && error.name === "NotFoundError")) storageError(error);
+}
+
+async function filesUnder(folder: FileSystemDirectoryHandle, path: string): Promise<string[]> {
+  const found: string[] = [];
+  for await (const [name, entry] of folder.entries()) {
+    const inner = path ? `${path}/${name}` : name;
+    found.push(...(entry instanceof FileSystemDirectoryHandle ? await filesUnder(entry, inner) : [inner]));
+  }
+  return found;
 }
 
 /** The origin's private file system. Its writes land at once, so a closed tab keeps what it had downloaded. */
@@ -33,6 +42,10 @@ export const browserFiles: Files = {
     };
     return { write: (bytes, at) => write(bytes, at).catch(storageError), close: async () => access.close() };
   },
+  list: (path) =>
+    locate(path, false)
+      .then(async ([parent, name]) => filesUnder(await parent.getDirectoryHandle(name), path))
+      .catch((error) => unlessMissing(error) ?? []),
   remove: (path) =>
     locate(path, false)
       .then(([folder, name]) => folder.removeEntry(name, { recursive: true }))

@@ -1,6 +1,6 @@
 import { constants, existsSync, openAsBlob } from "node:fs";
-import { mkdir, open, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, open, readdir, rm } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
 import type { Files } from "../core/storage.ts";
 import { storageError } from "../core/storage.ts";
 
@@ -20,6 +20,12 @@ export function diskFiles(root: string): Files {
         },
         close: () => handle.close(),
       };
+    },
+    async list(folder) {
+      if (!existsSync(join(root, folder))) return [];
+      const entries = await readdir(join(root, folder), { recursive: true, withFileTypes: true }).catch(storageError);
+      const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+      return paths.map((path) => relative(root, path).replaceAll(sep, "/"));
     },
     remove: (path) => rm(join(root, path), { recursive: true, force: true }),
   };

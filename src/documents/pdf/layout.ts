@@ -1,11 +1,11 @@
-import { at } from "../core/lists.ts";
-import { commonest } from "./commonest.ts";
-import { LIST_MARK, lineMender } from "./line-ends.ts";
-import { LONGEST_HEADING } from "./passages.ts";
-import type { Line } from "./pdf-lines.ts";
+import { at } from "../../core/lists.ts";
+import { commonest } from "../commonest.ts";
+import { LIST_MARK, type Mend } from "../line-ends.ts";
+import { LONGEST_HEADING } from "../passages.ts";
+import type { Marked } from "../text-builder.ts";
+import { type Line, runs } from "./lines.ts";
 
-export interface Paragraph {
-  text: string;
+export interface Paragraph extends Marked {
   /** The size of its type, where it is a heading. */
   headingSize?: number;
 }
@@ -38,17 +38,6 @@ function usualStep(lines: Line[]): number {
   );
 }
 
-/** Groups neighbours for as long as they belong together. */
-function runs(lines: Line[], together: (line: Line, next: Line, run: Line[]) => boolean): Line[][] {
-  const found: Line[][] = [];
-  for (const line of lines) {
-    const run = found.at(-1);
-    if (run && together(at(run, -1), line, run)) run.push(line);
-    else found.push([line]);
-  }
-  return found;
-}
-
 function plainlyGoesOn(line: Line, next: Line): boolean {
   if (line.tabular || next.tabular || LIST_MARK.test(next.text) || !LOWER_CASE.test(next.text)) return false;
   return /\p{L}-$/u.test(line.text) || line.width >= NARROWEST_WRAP * line.size;
@@ -66,10 +55,8 @@ function wrappedLines(run: Line[]): Line[] {
   });
 }
 
-/** Each page's lines as paragraphs and headings. Lines that were ended on purpose keep their line break. */
-export function layOut(pages: Line[][], bodySize: number): Paragraph[][] {
-  const all = pages.flat();
-  const mend = lineMender(all.map(({ text }) => text));
+/** Makes a function that gives some of `all` a document's lines as paragraphs and headings. */
+export function paragrapher(all: Line[], bodySize: number, mend: Mend): (lines: Line[]) => Paragraph[] {
   const widestStep = 1.2 * usualStep(all);
   const bodyFont = commonest(
     all,
@@ -84,7 +71,7 @@ export function layOut(pages: Line[][], bodySize: number): Paragraph[][] {
     return (down > 0 && down <= widestStep) || (!SENTENCE_END.test(line.text) && plainlyGoesOn(line, next));
   }
 
-  return pages.map((lines) => {
+  return (lines) => {
     const close = runs(lines, adjoins);
     const wrapped = new Set(close.flatMap(wrappedLines));
     const isProse = (group: Line[] = []) => group.some((line) => wrapped.has(line) && sameSize(line.size, bodySize));
@@ -101,21 +88,16 @@ export function layOut(pages: Line[][], bodySize: number): Paragraph[][] {
     );
     return groups.map((group, i) => {
       const { size, font } = at(group, 0);
-      const written = (runsOn: (line: Line) => boolean) =>
-        group
-          .map((line, j) => (runsOn(line) ? mend(line.text, group[j + 1]?.text ?? "") : `${line.text}\n`))
-          .join("")
-          .trim();
       const following = groups[i + 1];
       // pdf.js does not say which fonts are bold, so any but the body's counts, if it leads into prose.
       const leadsIn = isProse(following) && following?.[0]?.font !== font;
       const bold = leadsIn && group.every(standsOut) && size >= 0.95 * bodySize;
       if (group.length <= 3 && (size >= LARGE * bodySize || bold) && !group.some(({ tabular }) => tabular)) {
-        const text = written(() => true);
+        const { text, marks } = mend(group);
         const worded = /\p{L}{2}/u.test(text) && !LOWER_CASE.test(text) && !/^[•–-]|[.,;。]$/.test(text);
-        if (worded && text.length <= LONGEST_HEADING) return { text, headingSize: Math.round(size) };
+        if (worded && text.length <= LONGEST_HEADING) return { text, marks, headingSize: Math.round(size) };
       }
-      return { text: written((line) => wrapped.has(line)) };
+      return mend(group, (line) => wrapped.has(line));
     });
-  });
+  };
 }

@@ -1,5 +1,5 @@
-import { ranked } from "../core/lists.ts";
-import type { Line } from "./pdf-lines.ts";
+import { ranked } from "../../core/lists.ts";
+import type { Line } from "./lines.ts";
 
 /** The share of a page's height, at its top and at its foot, where running lines are looked for. */
 const MARGIN = 0.14;

@@ -1,0 +1,35 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { Readers } from "../core/reading.ts";
+import { lazy } from "../core/task.ts";
+import { addedLanguages, readersFingerprint } from "../documents/ocr/languages.ts";
+import { drawPage, readDocument } from "../documents/read.ts";
+import type { Painter, Platform } from "../documents/reader.ts";
+import { unpack } from "../documents/unpack.ts";
+import { diskFiles } from "../storage/disk-files.ts";
+import { MODEL_CACHE, packageFolder } from "./paths.ts";
+
+const MOST_OCR_WORKERS = 6;
+const files = diskFiles(MODEL_CACHE);
+
+export const nodePlatform: Platform = {
+  pdfFile: (folder, name) => readFile(join(packageFolder("pdfjs-dist"), folder, name)),
+  painter: lazy(async () => {
+    const { createCanvas, loadImage } = await import("@napi-rs/canvas");
+    // These have the same methods as the browser's.
+    return { canvas: createCanvas, picture: loadImage } as unknown as Painter;
+  }),
+  ocr: async () => ({
+    paths: { langPath: join(packageFolder("@tesseract.js-data/eng"), "4.0.0_best_int") },
+    workers: Math.min(availableParallelism(), MOST_OCR_WORKERS),
+    languages: await addedLanguages(files),
+  }),
+};
+
+export const nodeReaders: Readers = {
+  fingerprint: () => readersFingerprint(files),
+  read: (name, content, options, task = {}) => readDocument(name, content, { ...options, platform: nodePlatform, task }),
+  draw: (name, content, page, password) => drawPage(name, content, page, { platform: nodePlatform, password, task: {} }),
+  unpack,
+};
