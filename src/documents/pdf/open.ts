@@ -1,3 +1,6 @@
+// pdf.js needs these two, and Node 20 lacks them.
+import "core-js/es/array-buffer/transfer-to-fixed-length.js";
+import "core-js/es/promise/with-resolvers.js";
 // Loading pdf.js's worker module here makes pdf.js run it in this thread, with no second worker to fetch.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
@@ -6,17 +9,6 @@ import { checkLimit, LIMITS } from "../limits.ts";
 import type { Job, Painter, PdfFolder } from "../reader.ts";
 
 const FOLDERS: Record<string, PdfFolder> = { cMapUrl: "cmaps", standardFontDataUrl: "standard_fonts", wasmUrl: "wasm" };
-
-// pdf.js 6 needs this, and Node 20 lacks it.
-if (!("withResolvers" in Promise)) {
-  Object.assign(Promise, {
-    withResolvers() {
-      const settlers = {};
-      const promise = new Promise((resolve, reject) => Object.assign(settlers, { resolve, reject }));
-      return { promise, ...settlers };
-    },
-  });
-}
 
 function refusal(cause: unknown, password?: string): never {
   if (cause instanceof Error && cause.name === "PasswordException") {

@@ -9,10 +9,8 @@ import { linesOf, type Piece } from "./lines.ts";
 
 /** Of a line's size, the shares that stand above and below its baseline. */
 const [ASCENT, DESCENT] = [0.85, 0.25];
-/** An image of this many pixels could hold a page's text. */
-const LARGE_IMAGE = 150_000;
-/** So many paths on a page with no text may be letters that were turned into outlines. */
-const MANY_PATHS = 20;
+const IMAGES = [OPS.paintImageXObject, OPS.paintImageMaskXObject, OPS.paintInlineImageXObject];
+const PATHS = [OPS.constructPath, OPS.showText, OPS.paintImageMaskXObjectGroup];
 
 const Text = v.optional(v.nullable(v.string()));
 const Annotation = v.object({
@@ -85,17 +83,22 @@ export async function readPage(page: PDFPageProxy): Promise<Page> {
   return { lines: linesOf(pieces.map((item) => place(item, viewport))), entries };
 }
 
-/** Whether a page has a picture or a drawing that could hold text. */
-export async function isPictured(page: PDFPageProxy, wordless: boolean): Promise<boolean> {
+/** The share of a page that its images cover, and how many paths and runs of glyphs it draws. */
+export async function picturesOn(page: PDFPageProxy): Promise<{ cover: number; paths: number }> {
   const { fnArray, argsArray } = await page.getOperatorList();
   page.cleanup();
-  let [pixels, paths] = [0, 0];
+  const { width, height } = page.getViewport({ scale: 1 });
+  const areaOf = ([a = 1, b = 0, c = 0, d = 1]: Iterable<number>) => Math.abs(a * d - b * c);
+  // An image is drawn as the unit square.
+  let [unit, cover, paths] = [1 / (width * height), 0, 0];
+  const saved: number[] = [];
   for (const [i, operator] of fnArray.entries()) {
-    const [first, width, height] = argsArray[i] ?? [];
-    if (operator === OPS.paintImageXObject) pixels += width * height;
-    else if (operator === OPS.paintImageMaskXObject || operator === OPS.paintInlineImageXObject) {
-      pixels += first.width * first.height;
-    } else if ([OPS.constructPath, OPS.showText, OPS.paintImageMaskXObjectGroup].includes(operator)) paths++;
+    if (operator === OPS.save || operator === OPS.paintFormXObjectBegin) saved.push(unit);
+    if (operator === OPS.restore || operator === OPS.paintFormXObjectEnd) unit = saved.pop() ?? unit;
+    if (operator === OPS.transform) unit *= areaOf(argsArray[i]);
+    if (operator === OPS.paintFormXObjectBegin) unit *= areaOf(argsArray[i][0] ?? []);
+    if (IMAGES.includes(operator)) cover += unit;
+    if (PATHS.includes(operator)) paths++;
   }
-  return pixels >= LARGE_IMAGE || (wordless && paths >= MANY_PATHS);
+  return { cover, paths };
 }

@@ -6,11 +6,15 @@ import type { Drawer, Reader } from "../reader.ts";
 import { compose, type Page } from "./compose.ts";
 import type { Line } from "./lines.ts";
 import { withPdf } from "./open.ts";
-import { isPictured, readPage } from "./pages.ts";
+import { picturesOn, readPage } from "./pages.ts";
 import { reportOnPages } from "./unread.ts";
 
 /** A page with fewer letters than this may be a scan under a stamp or a header. */
 const FEW_LETTERS = 200;
+/** The shares of a page that images cover where it is a scan, and where it has a figure. */
+const [SCAN, FIGURE] = [0.5, 0.04];
+/** So many paths on a page with no text may be letters that were turned into outlines. */
+const MANY_PATHS = 20;
 const REPORT_EVERY = 20;
 
 const lettersIn = (lines: Line[]) =>
@@ -34,14 +38,18 @@ function withScan(page: Page, { lines }: Scan): Page {
 export const read: Reader = (bytes, job) =>
   withPdf(bytes, job, async ({ pdf, draw }) => {
     const pages: Page[] = [];
-    const [damaged, pictured]: [number[], number[]] = [[], []];
+    const [damaged, pictured, figured]: [number[], number[], number[]] = [[], [], []];
     for (let number = 1; number <= pdf.numPages; number++) {
       throwIfAborted(job.task);
       try {
         const proxy = await pdf.getPage(number);
         const page = await readPage(proxy);
-        const sparse = !page.entries.length && hasFewLetters(page.lines);
-        if (job.scans?.has(number) || (sparse && (await isPictured(proxy, !lettersIn(page.lines))))) pictured.push(number);
+        if (job.scans?.has(number)) pictured.push(number);
+        else if (!page.entries.length && hasFewLetters(page.lines)) {
+          const { cover, paths } = await picturesOn(proxy);
+          if (lettersIn(page.lines) ? cover >= SCAN : cover >= FIGURE || paths >= MANY_PATHS) pictured.push(number);
+          else if (cover >= FIGURE) figured.push(number);
+        }
         pages.push(page);
       } catch {
         damaged.push(number);
@@ -56,7 +64,7 @@ export const read: Reader = (bytes, job) =>
       for (const [number, scan] of scans) pages[number - 1] = withScan(at(pages, number - 1), scan);
     }
     const content = compose(pages);
-    return { ...content, warnings: reportOnPages(content, scans, damaged) };
+    return { ...content, warnings: reportOnPages(content, scans, { damaged, figured }) };
   });
 
 export const draw: Drawer = (bytes, page, pixels, job) =>

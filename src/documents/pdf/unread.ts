@@ -16,7 +16,7 @@ function ranges(numbers: number[]): string {
 export function reportOnPages(
   { blocks, pages }: { blocks: Block[]; pages: number },
   scans: Map<number, Scan>,
-  damaged: number[] = [],
+  { damaged = [], figured = [] }: { damaged?: number[]; figured?: number[] } = {},
 ): string[] {
   if (damaged.length === pages) {
     throw new GainfulError("unreadable", "It is damaged: no page could be read. Download or export it again.");
@@ -32,6 +32,7 @@ export function reportOnPages(
   const onwards = damaged.includes(pages) ? ", and any after that" : "";
   return [
     unread.length && `Pages that are blank, or whose pictures gave no text: ${ranges(unread)}.`,
+    figured.length && `Pages whose text was read, but not the figure that is most of their content: ${ranges(figured)}.`,
     doubtful.length && `Pages that OCR could read only in part: ${ranges(doubtful)}. ${OTHER_LANGUAGE}`,
     damaged.length && `Damaged pages were left out: ${ranges(damaged)}${onwards}.`,
   ].filter((warning) => typeof warning === "string");
