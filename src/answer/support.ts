@@ -1,4 +1,4 @@
-import { titled } from "../core/documents.ts";
+import { type Span, titled } from "../core/documents.ts";
 import { ranked } from "../core/lists.ts";
 import { sentences } from "../core/sentences.ts";
 import { terms } from "../core/terms.ts";
@@ -10,6 +10,8 @@ export interface Source {
   title: string;
   page?: number;
   text: string;
+  /** Where `text` was taken from in the document's text. */
+  spans: Span[];
 }
 
 export interface Citation {

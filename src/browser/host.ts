@@ -1,31 +1,41 @@
-import type { Reader } from "../../workers/reader.ts";
-import type { Evidence, Hit } from "../core/documents.ts";
+import type { Imported } from "../archive/collection-archive.ts";
+import type { Evidence, Hit, Span } from "../core/documents.ts";
 import { GainfulError, hasCode, messageOf } from "../core/errors.ts";
-import type { Models } from "../core/models.ts";
-import { createQueue, lazy, lazyEach, type Task } from "../core/task.ts";
+import type { Languages } from "../core/models.ts";
+import { pace } from "../core/pace.ts";
+import type { InputFile } from "../core/reading.ts";
+import { createQueue, type Task } from "../core/task.ts";
 import type { Answer } from "../engine/answer.ts";
-import { Collection, type DocumentSummary } from "../engine/collection.ts";
-import { type Added, type AskOptions, Engine, type InputFile, type Recalled } from "../engine/engine.ts";
+import { Collection, type DocumentSummary, type EmbedProgress, type Scope } from "../engine/collection.ts";
+import { type AskOptions, Engine, type Recalled } from "../engine/engine.ts";
 import type { Known } from "../engine/learned.ts";
 import type { Measured } from "../engine/measure.ts";
 import type { Ranking } from "../engine/selection.ts";
+import type { View } from "../engine/view.ts";
 import { type EvaluateOptions, type Method, type Outcome, outcomes } from "../evaluate/outcomes.ts";
 import { type KnownQuestion, parseKnownQuestions } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";
 import { openIdbStore } from "../storage/idb-store.ts";
 import { parseAdapter } from "../tune/exchange.ts";
 import { progressOf, type Run, type TuneOptions, type TuneProgress, type TuneResult, tune } from "../tune/tune.ts";
-import { type Connection, connect } from "./bridge.ts";
-import { Ladder, type LadderState, surviving } from "./ladder.ts";
-import { fetchAdapter, Trainer } from "./selector-parts.ts";
+import { Inbox, type InboxState } from "./inbox.ts";
+import { type LadderState, surviving } from "./ladder.ts";
+import { browserModels } from "./model-ladders.ts";
+import { browserReaders } from "./readers.ts";
 import type { Settings } from "./settings.ts";
 
 export interface HostState {
   documents?: DocumentSummary[];
+  languages?: Languages;
+  inbox?: InboxState;
+  paused?: boolean;
+  embeddingSeconds?: number;
+  /** Whether another tab has deleted the collection. */
+  deleted?: boolean;
   encoders?: LadderState;
   generator?: LadderState;
   tuning?: { tuned: boolean; answers: number; paused?: TuneProgress };
-  /** Why embedding stopped, if it did. */
+  /** Why work in the background stopped, if it did. */
   problem?: string;
 }
 
@@ -34,74 +44,120 @@ const REPORT_INTERVAL = 40;
 /** A question waits for this many passages to be embedded. With more to go, it uses what there is. */
 const WORTH_WAITING_FOR = 150;
 
+const archives = () => import("../archive/collection-archive.ts");
+
 /** The engine as the page drives it: models load in the background, and long jobs give way to questions. */
 export class Host {
   #engine!: Engine;
-  #trainer!: Trainer;
+  #models!: ReturnType<typeof browserModels>;
+  #inbox!: Inbox;
+  #otherTabs!: BroadcastChannel;
   #state: HostState = {};
   #report: Task<HostState>["report"];
   #timer?: ReturnType<typeof setTimeout>;
-  #proceed = () => {};
-  #reader?: Connection<Reader>;
+  #embedding = new AbortController();
   readonly #jobs = new Set<Promise<unknown>>();
   /** Jobs that took turns token by token would keep evicting each other from the generator's cache. */
   readonly #generating = createQueue();
-  readonly #otherTabs = new BroadcastChannel("gainful-collection");
 
   /** Opens the collection. The task goes on reporting the state for as long as the worker lives. */
   async start(settings: Settings, task: Task<HostState>): Promise<void> {
     this.#report = task.report;
-    this.#trainer = new Trainer(settings);
-    const ladders = lazy(async () => {
-      const rungs = await (await import("./rungs.ts")).chooseRungs(settings);
-      const encoders = new Ladder(rungs.encoders, (state) => this.#show({ encoders: state }));
-      const generator = new Ladder(rungs.generators, (state) => this.#show({ generator: state }));
-      this.#proceed = () => {
-        encoders.proceed();
-        generator.proceed();
-      };
-      return { encoders, generator };
+    const name = `gainful-collection/${settings.collection}`;
+    const collection = new Collection(await openIdbStore(settings.collection, () => this.#show({ deleted: true })));
+    const languages = await collection.languages();
+    this.#models = browserModels(settings, languages, (ladders) => this.#show(ladders));
+    const { models } = this.#models;
+    this.#engine = new Engine(collection, models, browserReaders());
+    this.#inbox = new Inbox(this.#engine, name, {
+      show: (inbox) => this.#show({ inbox }),
+      stored: () => this.#changed(),
     });
-    const models: Models = {
-      embedder: async () => (await (await ladders()).encoders.get()).embedder,
-      selector: async () => (await (await ladders()).encoders.get()).selector,
-      generator: async () => (await ladders()).generator.get(),
-      adapter: lazyEach((name) => fetchAdapter(name, settings)),
-      student: () => this.#trainer.student(),
-    };
-    const collection = new Collection(await openIdbStore("default"));
-    this.#engine = new Engine(collection, models, (name, content) => this.#read(name, content));
     await collection.refresh();
+    this.#otherTabs = new BroadcastChannel(name);
     this.#otherTabs.onmessage = () => collection.refresh().then(() => this.#catchUp());
-    this.#catchUp();
-    Promise.all([models.embedder(), models.generator()]).catch((error) => this.#show({ problem: messageOf(error) }));
+    this.#show({ languages });
+    this.#goOn();
+    this.#inBackground(Promise.all([models.embedder(), models.generator()]));
   }
 
   /** Agrees to the downloads that are waiting, and tries again whatever failed. */
   async proceed(): Promise<void> {
-    this.#proceed();
-    this.#catchUp();
+    await this.#models.proceed();
+    this.#goOn();
   }
 
-  async add(files: InputFile[], task: Task<Added>): Promise<Added[]> {
-    const report = (added: Added) => {
-      this.#changed();
-      return task.report?.(added);
-    };
-    return this.#engine.add(files, { signal: task.signal, report });
+  /** Returns once the files are stored. They are read afterwards. */
+  async add(files: InputFile[]): Promise<void> {
+    await this.#inbox.take(files);
+    this.#goOn();
+  }
+
+  /** Pauses or resumes reading and embedding. */
+  async setPaused(paused: boolean): Promise<void> {
+    this.#show({ paused });
+    this.#embedding.abort();
+    if (paused) return this.#inbox.pause();
+    this.#embedding = new AbortController();
+    this.#inbox.resume();
+    this.#goOn();
+  }
+
+  async unlock(password: string): Promise<void> {
+    await this.#inbox.unlock(password);
+    this.#goOn();
+  }
+
+  async discard(which: "locked" | "all"): Promise<void> {
+    await this.#inbox.discard(which);
+    if (which === "all") await this.setPaused(false);
+  }
+
+  async dismiss(file?: string): Promise<void> {
+    this.#inbox.dismiss(file);
   }
 
   async remove(name: string): Promise<void> {
+    this.#inbox.dismiss(name);
     await this.#engine.remove(name).finally(() => this.#changed());
   }
 
-  async searchKeywords(query: string): Promise<Hit[]> {
-    return this.#engine.searchKeywords(query);
+  async view(name: string, highlights: Span[], part?: number): Promise<View> {
+    return this.#engine.view(name, highlights, part);
   }
 
-  async rank(question: string, task: Task<Ranking>): Promise<Ranking> {
+  draw(name: string, page: number, password?: string): Promise<Blob> {
+    return this.#engine.draw(name, page, password);
+  }
+
+  original(name: string): Promise<Blob> {
+    return this.#engine.collection.original(name);
+  }
+
+  async exportCollection(): Promise<Blob> {
+    return new Response((await archives()).exportCollection(this.#engine.collection)).blob();
+  }
+
+  async importCollection(archive: Blob): Promise<Imported> {
+    return (await archives()).importCollection(this.#engine.collection, archive).finally(() => this.#changed());
+  }
+
+  languages(): Promise<Languages> {
+    return this.#engine.collection.languages();
+  }
+
+  /** It takes effect when the engine is next started. */
+  setLanguages(languages: Languages): Promise<void> {
+    return this.#engine.collection.setLanguages(languages);
+  }
+
+  async searchKeywords(query: string, scope: Scope): Promise<Hit[]> {
+    return this.#engine.searchKeywords(query, undefined, scope);
+  }
+
+  async rank(question: string, scope: Scope, task: Task<Ranking>): Promise<Ranking> {
     if (this.#engine.collection.unembedded() <= WORTH_WAITING_FOR) await surviving(() => this.#engine.embed());
-    return this.#urgent(() => this.#engine.rank(question, {}, task));
+    return this.#urgent(() => this.#engine.rank(question, scope, task));
   }
 
   answer(ranking: Ranking, options: AskOptions, task: Task<string>): Promise<Answer> {
@@ -160,10 +216,10 @@ export class Host {
       await Promise.all([this.#engine.embed(), this.#engine.models.generator()]);
       return tune(this.#engine, options, { signal: task.signal, report });
     };
-    return navigator.locks.request("gainful-tuning", { ifAvailable: true }, async (lock) => {
+    return navigator.locks.request(`${this.#otherTabs.name}/tuning`, { ifAvailable: true }, async (lock) => {
       if (!lock) throw new GainfulError("usage", "Another tab is tuning this collection. Pause it there first.");
       return surviving(run).finally(() => {
-        this.#trainer.stop();
+        this.#models.trainer.stop();
         this.#changed();
       });
     });
@@ -182,15 +238,6 @@ export class Host {
     this.#changed();
   }
 
-  /** A reader that crashed on one file is replaced, so that the next is still read. */
-  async #read(name: string, content: Blob) {
-    this.#reader ??= connect(new Worker(new URL("../../workers/reader.ts", import.meta.url), { type: "module" }));
-    return this.#reader.api.read(name, content).catch((error: unknown) => {
-      if (hasCode(error, "back-end")) this.#reader = undefined;
-      throw error;
-    });
-  }
-
   #urgent<Result>(job: () => Promise<Result>): Promise<Result> {
     const running = surviving(job).finally(() => this.#jobs.delete(running));
     this.#jobs.add(running);
@@ -207,9 +254,19 @@ export class Host {
     this.#catchUp();
   }
 
+  #goOn(): void {
+    this.#catchUp();
+    this.#inBackground(this.#inbox.run());
+  }
+
+  #inBackground(job: Promise<unknown>): void {
+    job.catch((error: unknown) => hasCode(error, "aborted") || this.#show({ problem: messageOf(error) }));
+  }
+
   #catchUp(): void {
-    const report = () => {
-      this.#show({ documents: this.#engine.list() });
+    const secondsLeft = pace();
+    const report = ({ done, total }: EmbedProgress) => {
+      this.#show({ documents: this.#engine.list(), embeddingSeconds: secondsLeft(done, total) });
       return this.#givingWay();
     };
     const showTuning = async ({ learned }: Collection) => {
@@ -221,9 +278,9 @@ export class Host {
       this.#show({ tuning: { tuned: !!selector, answers, paused: run && progressOf(run) } });
     };
     this.#show({ documents: this.#engine.list(), problem: undefined });
-    Promise.all([surviving(() => this.#engine.embed({ report })), showTuning(this.#engine.collection)]).catch((error) =>
-      this.#show({ problem: messageOf(error) }),
-    );
+    const { signal } = this.#embedding;
+    this.#inBackground(surviving(() => this.#engine.embed({ report, signal })));
+    this.#inBackground(showTuning(this.#engine.collection));
   }
 
   #show(change: HostState): void {

@@ -1,12 +1,12 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
+import type { Decoder, Embedder, Generator, Languages, Selector } from "../core/models.ts";
 import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
 import { createGenerator } from "../models/generator.ts";
-import { loadEmbedder, loadGenerator, loadSelector } from "../models/load.ts";
+import { loadEmbedder, loadGenerator, loadReranker, loadSelector } from "../models/load.ts";
 import { isReady, locate, missingBytes, type Prepared, type Recipe } from "../models/prepare.ts";
-import { type Device, embedderRecipe, generatorRecipe, selectorRecipe } from "../models/recipes.ts";
+import { type Device, encoderRecipes, generatorRecipe } from "../models/recipes.ts";
 import { testGenerator } from "../models/self-test.ts";
 import { chooseWebLlmModels, findGpu, type WebLlmModel } from "../models/webllm-catalogue.ts";
 import { readWebLlmTokenizer, webLlmAvailable, webLlmMissingBytes } from "../models/webllm-files.ts";
@@ -46,10 +46,10 @@ function convert(source: ModelSource, recipes: Recipe[], { report }: Climb): Pro
   });
 }
 
-function encoderRung(device: Device, { source }: Settings): Rung<Encoders> {
-  const recipes = [embedderRecipe(device), selectorRecipe(device)];
+function encoderRung(device: Device, languages: Languages, { source }: Settings): Rung<Encoders> {
+  const recipes = Object.values(encoderRecipes(device, languages));
   return {
-    name: "MiniLM",
+    name: languages === "english" ? "MiniLM" : "Multilingual MiniLM",
     device: device === "gpu" ? "GPU" : "CPU",
     missingBytes: () => missingBytes(files, recipes),
     async load(climb) {
@@ -65,10 +65,11 @@ function encoderRung(device: Device, { source }: Settings): Rung<Encoders> {
                 climb.guard(api.encode(folder, ...call)),
           ),
         );
-      const [embedding, selecting] = models as [Prepared, Prepared];
+      const [embedding, selecting, reranking] = models as [Prepared, Prepared, Prepared?];
+      const selector = await loadSelector(files, selecting, encoder(selecting));
       return {
         embedder: await loadEmbedder(files, embedding, encoder(embedding)),
-        selector: await loadSelector(files, selecting, encoder(selecting)),
+        selector: reranking ? await loadReranker(files, reranking, encoder(reranking), selector) : selector,
       };
     },
   };
@@ -121,6 +122,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
 /** The back ends that this device and these settings allow, best first. The last of each list runs anywhere. */
 export async function chooseRungs(
   settings: Settings,
+  languages: Languages,
 ): Promise<{ encoders: Rung<Encoders>[]; generators: Rung<Generator>[] }> {
   const gpu = settings.gpu === "off" ? undefined : await findGpu(settings.gpu === "any");
   const chosen = GENERATORS.find(({ id }) => id === settings.generator);
@@ -129,7 +131,7 @@ export async function chooseRungs(
     if (await webLlmAvailable(model, settings.source)) generators.push(webLlmRung(model, settings));
   }
   return {
-    encoders: [...(gpu ? [encoderRung("gpu", settings)] : []), encoderRung("cpu", settings)],
+    encoders: [...(gpu ? [encoderRung("gpu", languages, settings)] : []), encoderRung("cpu", languages, settings)],
     generators: [...generators, onnxRung(chosen ?? GENERATOR, settings)],
   };
 }

@@ -2,11 +2,21 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Passage, placeOf, wholePassage } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Answer } from "../engine/answer.ts";
+import type { Scope } from "../engine/collection.ts";
 import type { AskOptions } from "../engine/engine.ts";
 import { SELECTIONS } from "../engine/selection.ts";
 import { fixedPassages } from "../evaluate/questions.ts";
 import { ALPHA } from "../gain/signal.ts";
-import { answering, type CommonOptions, command, count, embedded, openEngine, questionsFrom } from "./options.ts";
+import {
+  answering,
+  type CommonOptions,
+  choosingDocuments,
+  command,
+  count,
+  embedded,
+  openEngine,
+  questionsFrom,
+} from "./options.ts";
 import { print } from "./output.ts";
 
 function scored(score: number, passage: Passage): string {
@@ -24,11 +34,11 @@ function readable({ answer, source, context, sentences }: Answer): string {
   return [text, ...note, ...(source === "documents" ? given : [])].join("\n");
 }
 
-async function search(query: string | undefined, options: CommonOptions & { questions?: string; top: number }) {
+async function search(query: string | undefined, options: CommonOptions & Scope & { questions?: string; top: number }) {
   const questions = await questionsFrom(query, options.questions);
   const engine = await embedded(await openEngine(options));
   for (const { _id, question } of questions) {
-    const hits = await engine.search(question, { top: options.top });
+    const hits = await engine.search(question, options);
     const passages = hits.map(({ passage: { start, ...passage }, score }) => ({ ...passage, score }));
     const lines = [...(_id ? [`\n${question}`] : []), ...hits.map(({ passage, score }) => scored(score, passage))];
     print(options.json, { _id, passages }, lines.join("\n"));
@@ -71,7 +81,7 @@ function alpha(text: string): number {
 
 export function askingCommands(program: Command): void {
   const fromFile = ["--questions <file>", "JSON Lines, CSV or a plain list of questions"] as const;
-  command(program, "search [query]", "find passages by keywords and meaning")
+  choosingDocuments(command(program, "search [query]", "find passages by keywords and meaning"))
     .option(...fromFile)
     .option("--top <n>", "how many passages", count, 10)
     .action(search);

@@ -4,7 +4,7 @@ import type { Engine } from "../engine/engine.ts";
 import { parseQuestions, type Question } from "../evaluate/questions.ts";
 import { type OpenOptions, open } from "../node/open.ts";
 import { readInput } from "./files.ts";
-import { showModelProgress, status } from "./output.ts";
+import { showModelProgress, showProgress } from "./output.ts";
 
 export interface CommonOptions extends OpenOptions {
   json?: boolean;
@@ -28,9 +28,17 @@ export function command(program: Command, usage: string, description: string): C
     .option("--json", "print one JSON object a line");
 }
 
+export function choosingDocuments(subcommand: Command): Command {
+  const collect = (name: string, names: string[] = []) => [...names, name];
+  const option = new Option("--in <document>", "look only in this document; repeat it for more").argParser(collect);
+  return subcommand
+    .addOption(option)
+    .on("option:in", () => subcommand.setOptionValue("documents", subcommand.getOptionValue("in")));
+}
+
 /** The options that `ask` and `eval` share. */
 export function answering(subcommand: Command): Command {
-  return subcommand
+  return choosingDocuments(subcommand)
     .addOption(new Option("--length <length>", "the kind of answer").choices(["short", "long"]).default("short"))
     .option("--no-decline", "always give a best guess")
     .option("--fixed", "put each question to its candidates alone")
@@ -43,7 +51,7 @@ export function openEngine(options: CommonOptions): Promise<Engine> {
 
 /** Finishes the index, which an interrupted `add` may have left short. */
 export async function embedded(engine: Engine): Promise<Engine> {
-  await engine.embed({ report: ({ done, total }) => status("Embedding passages", `${done} of ${total}`) });
+  await engine.embed({ report: ({ done, total }) => showProgress("Embedding passages", done, total) });
   return engine;
 }
 

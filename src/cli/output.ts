@@ -1,3 +1,4 @@
+import { pace, timeLeft } from "../core/pace.ts";
 import type { ModelProgress } from "../models/prepare.ts";
 
 /** A document must not be able to send escape sequences to a terminal. */
@@ -28,10 +29,31 @@ export function status(label: string, detail: string): void {
   if (label === lastStatus.label && Date.now() - lastStatus.time < (isTTY ? 100 : 15_000)) return;
   lastStatus = { label, time: Date.now() };
   clearStatus();
-  process.stderr.write(`${label} ${detail}${isTTY ? "" : "\n"}`);
+  process.stderr.write(`${printable(label)} ${detail}${isTTY ? "" : "\n"}`);
+}
+
+let timed = { label: "", secondsLeft: pace() };
+
+export function showProgress(label: string, done: number, total: number): void {
+  if (label !== timed.label) timed = { label, secondsLeft: pace() };
+  status(`${label}:`, [`${done} of ${total}`, timeLeft(timed.secondsLeft(done, total))].filter(Boolean).join(", "));
+}
+
+/** Nothing, where there is no terminal to ask at or the user types nothing. */
+export async function askPassword(file: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  clearStatus();
+  const { default: password } = await import("@inquirer/password");
+  const message = printable(`Password for ${file} (Enter to skip):`);
+  return password({ message, mask: true }, { output: process.stderr }).catch(() => process.exit(130));
 }
 
 export function showModelProgress({ model, stage, done, total }: ModelProgress): void {
-  const label = stage === "download" ? `Downloading ${model} (${Math.round(total / 1e6)} MB)` : `Converting ${model}`;
-  status(label, `${Math.floor((100 * done) / total)}%`);
+  const size = `(${Math.round(total / 1e6)} MB)`;
+  const labels = {
+    download: `Downloading ${model} ${size}`,
+    unpack: `Unpacking ${model}`,
+    convert: `Converting ${model}`,
+  };
+  status(labels[stage], `${Math.floor((100 * done) / total)}%`);
 }

@@ -60,16 +60,17 @@ export function excerptText({ passage, start, end }: Excerpt): string {
 }
 
 /** Evidence with one entry a passage, holding all that was taken from it. */
-export function byPassage(evidence: Evidence): { passage: Passage; text: string }[] {
+export function byPassage(evidence: Evidence): { passage: Passage; text: string; spans: Span[] }[] {
   const passages = new Map(evidence.map(({ passage }) => [passageKey(passage), passage]));
-  return Array.from(passages, ([key, passage]) => ({
-    passage,
-    text: evidence
-      .filter((excerpt) => passageKey(excerpt.passage) === key)
-      .sort((a, b) => a.start - b.start)
-      .map(excerptText)
-      .join(" "),
-  }));
+  return Array.from(passages, ([key, passage]) => {
+    const own = evidence.filter((excerpt) => passageKey(excerpt.passage) === key).sort((a, b) => a.start - b.start);
+    return { passage, text: own.map(excerptText).join(" "), spans: own.map(inDocument) };
+  });
+}
+
+/** An excerpt's offsets in its document's text. */
+export function inDocument({ passage, start, end }: Excerpt): Span {
+  return { start: passage.start + start, end: passage.start + end };
 }
 
 /** Unique in a collection, which an id taken from a file need not be. */

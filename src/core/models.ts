@@ -139,3 +139,6 @@ export interface Models {
   generator(): Promise<Generator>;
   student(): Promise<Student>;
 }
+
+/** Which models search and rerank. */
+export type Languages = "english" | "multilingual";

@@ -6,6 +6,8 @@ export interface InputFile {
   content: Blob;
   /** Where the file lives, such as its absolute path. A new file from the same place replaces the old one. */
   origin?: string;
+  /** Where no origin is known: it replaces a document of its name that has half of its wording or more. */
+  revises?: boolean;
   /** For a PDF or a zip archive that needs one. It is not stored. */
   password?: string;
 }

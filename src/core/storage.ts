@@ -1,7 +1,7 @@
 import { GainfulError, messageOf } from "./errors.ts";
 
-export const STORE_FORMAT = 2;
-export const TABLES = ["documents", "vectors", "cache", "learned"] as const;
+export const STORE_FORMAT = 3;
+export const TABLES = ["documents", "vectors", "cache", "learned", "originals", "settings", "imports"] as const;
 export type Table = (typeof TABLES)[number];
 
 /** One collection's records. Values are structured clones; each write is atomic. */
@@ -10,6 +10,11 @@ export interface Store {
   put(table: Table, key: string, value: unknown): Promise<void>;
   delete(table: Table, key: string): Promise<void>;
   keys(table: Table): Promise<string[]>;
+}
+
+export function checkCollectionName(name: string): string {
+  if (/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .-]{0,79}$/u.test(name)) return name;
+  throw new GainfulError("usage", "A collection's name has up to 80 letters, digits, spaces, dots and dashes.");
 }
 
 export function newerFormatError(cause?: unknown): GainfulError {

@@ -1,4 +1,5 @@
 import { GainfulError } from "../core/errors.ts";
+import { checkLimit } from "./limits.ts";
 
 const EXTENSIONS = {
   pdf: "pdf",
@@ -44,6 +45,14 @@ export function formatOf(name: string): Format {
   const kind = extension ? `.${extension} files` : "Files with no extension";
   const remedy = SAVE_AS.has(extension) ? `Save it as ${SAVE_AS.get(extension)}.` : `Gainful reads ${FORMAT_NAMES}.`;
   throw new GainfulError("unreadable", `${kind} are not supported. ${remedy}`);
+}
+
+/** Refuses a file by its name and size alone. */
+export function checkFile(name: string, size: number): Format {
+  const format = formatOf(name);
+  checkLimit(format === "zip" ? "archiveUnpacked" : "bytes", size);
+  if (size === 0) throw new GainfulError("empty", "It is empty.");
+  return format;
 }
 
 /** Hidden files, and what systems and Office leave in a folder. */

@@ -40,7 +40,9 @@ export function hasFigures(row: Row): boolean {
 /** Whether a row has merged labels for groups of the columns under it, and otherwise only names that stand alone. */
 function labelsGroups(row: Row = [], under: Row = []): boolean {
   const isMerged = (column: number) => row[column] === row[column - 1] || row[column] === row[column + 1];
-  const splits = row.some((cell, column) => cell?.text && cell === row[column + 1] && under[column] !== under[column + 1]);
+  const splits = row.some(
+    (cell, column) => cell?.text && cell === row[column + 1] && under[column] !== under[column + 1],
+  );
   const isTitle = cellsOf(row).length === 1 && row[under.findIndex((cell) => cell?.text)]?.text;
   const fits = (cell: Row[number], column: number) =>
     !cell?.text || isMerged(column) || !under[column]?.text || under[column] === cell;

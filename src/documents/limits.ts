@@ -11,6 +11,7 @@ export const LIMITS = {
   depth: { most: 500, words: "500 levels of nesting", remedy: "Save it in a simpler form." },
   documentUnpacked: { most: 500e6, words: "500 MB once unpacked", remedy: SPLIT },
   archiveUnpacked: { most: 2e9, words: "2 GB once unpacked", remedy: SPLIT },
+  collectionUnpacked: { most: 50e9, words: "50 GB once unpacked", remedy: SPLIT },
   archiveFiles: { most: 20_000, words: "20,000 files in an archive", remedy: SPLIT },
   archiveDepth: { most: 3, words: "3 archives inside one another", remedy: "Unpack it first." },
 };

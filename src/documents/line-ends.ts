@@ -55,7 +55,9 @@ export function lineMender(lines: string[]): Mend {
     joined(
       group.map((line, i) => {
         const next = group[i + 1];
-        return next ? { marks: line.marks, text: runsOn(line) ? mended(line.text, next.text) : `${line.text}\n` } : line;
+        return next
+          ? { marks: line.marks, text: runsOn(line) ? mended(line.text, next.text) : `${line.text}\n` }
+          : line;
       }),
     );
 }

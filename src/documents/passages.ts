@@ -40,7 +40,9 @@ export function splitPassages(title: string, text: string, blocks: Block[]): Pas
       outline.length = (block.level ?? 1) - 1;
       const above = outline.findLast(Boolean);
       outline.push(fits && heading !== title ? heading : "");
-      section = [title, above && above.length < LONGEST_HEADING / 2 && above, outline.at(-1)].filter(Boolean).join(" › ");
+      section = [title, above && above.length < LONGEST_HEADING / 2 && above, outline.at(-1)]
+        .filter(Boolean)
+        .join(" › ");
       if (open) open.title = section;
       if (fits && !open && (heading === title ? next : next && next.kind !== "heading")) continue;
     }
@@ -51,7 +53,9 @@ export function splitPassages(title: string, text: string, blocks: Block[]): Pas
     const cut = block.kind === "table-row" && !whole;
     if (cut || (whole && isLandmark(text, block) && open && open.end - open.start >= LONG_ENOUGH)) open = undefined;
     // Each part of a long row has to say which row it is from.
-    const name = cut ? `${section} › ${/^.{0,60}?(?=; | \| |$)|^.{60}/mu.exec(text.slice(block.start, block.end))}` : section;
+    const name = cut
+      ? `${section} › ${/^.{0,60}?(?=; | \| |$)|^.{60}/mu.exec(text.slice(block.start, block.end))}`
+      : section;
     for (const { start, end } of whole ? [block] : cut ? cellsOf(text, block) : sentences(text, block)) {
       if (open && end - open.start <= PASSAGE_LENGTH) open.end = end;
       else {

@@ -1,8 +1,7 @@
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { packMarks } from "../core/marks.ts";
 import type { Reading } from "../core/reading.ts";
-import { extensionOf, type Format, formatOf } from "./formats.ts";
-import { checkLimit } from "./limits.ts";
+import { checkFile, extensionOf, type Format } from "./formats.ts";
 import { splitPassages } from "./passages.ts";
 import type { Drawer, Job, Reader } from "./reader.ts";
 
@@ -30,10 +29,8 @@ async function opened<Result>(
   content: Blob,
   use: (reader: { read: Reader; draw?: Drawer }, bytes: Uint8Array<ArrayBuffer>) => Promise<Result>,
 ): Promise<Result> {
-  const format = formatOf(name);
+  const format = checkFile(name, content.size);
   if (format === "zip") throw new GainfulError("unreadable", "It is an archive of files. Add it, or unpack it first.");
-  checkLimit("bytes", content.size);
-  if (content.size === 0) throw new GainfulError("empty", "It is empty.");
   try {
     return await use(await READERS[format](), new Uint8Array(await content.arrayBuffer()));
   } catch (cause) {

@@ -32,4 +32,9 @@ export interface Job extends ReadOptions {
 export type Reader = (bytes: Uint8Array<ArrayBuffer>, job: Job) => Content | Promise<Content>;
 
 /** Draws one page of a file, about `pixels` large. */
-export type Drawer = (bytes: Uint8Array<ArrayBuffer>, page: number, pixels: number, job: Job) => Promise<OffscreenCanvas>;
+export type Drawer = (
+  bytes: Uint8Array<ArrayBuffer>,
+  page: number,
+  pixels: number,
+  job: Job,
+) => Promise<OffscreenCanvas>;

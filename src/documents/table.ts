@@ -27,7 +27,8 @@ export function laidOut(listed: SpanningCell[][]): Row[] {
       while (rows[top]![left]) left++;
       const cell = { text: oneLine(text) };
       const right = left + Math.min(across, WIDEST_SPAN);
-      for (const row of rows.slice(top, top + down)) for (let column = left; column < right; column++) row[column] = cell;
+      for (const row of rows.slice(top, top + down))
+        for (let column = left; column < right; column++) row[column] = cell;
       left = right;
     }
   }
@@ -95,7 +96,10 @@ export function addSheet(builder: TextBuilder, rows: Row[]): void {
     for (const [i, note] of table.slice(0, first).entries()) {
       const text = joined(cellsOf(note), " | ");
       // As a heading, the table's caption goes with each of its passages.
-      builder.add(text, i === first - 1 && cellsOf(note).length < 3 ? { kind: "heading", level: 2 } : { kind: "paragraph" });
+      builder.add(
+        text,
+        i === first - 1 && cellsOf(note).length < 3 ? { kind: "heading", level: 2 } : { kind: "paragraph" },
+      );
     }
     addTable(builder, { rows: table.slice(first), headerRows: end - first });
   }

@@ -1,6 +1,6 @@
 import { GainfulError } from "../core/errors.ts";
 import type { InputFile, Readers } from "../core/reading.ts";
-import { extensionOf, formatOf, isClutter } from "./formats.ts";
+import { checkFile, isClutter } from "./formats.ts";
 import { checkLimit } from "./limits.ts";
 
 /** What an archive and those inside it have come to so far. */
@@ -10,7 +10,7 @@ interface Totals {
 }
 
 async function* unpackWithin(file: InputFile, totals: Totals, depth: number): ReturnType<Readers["unpack"]> {
-  if (extensionOf(file.name) !== "zip") return yield file;
+  if (checkFile(file.name, file.content.size) !== "zip") return yield file;
   checkLimit("archiveDepth", depth);
   const before = { ...totals };
   const check = (files: number, bytes: number) => {
@@ -24,9 +24,8 @@ async function* unpackWithin(file: InputFile, totals: Totals, depth: number): Re
     const inside = path.split("/").filter((part) => !/^\.{0,2}$/.test(part));
     const [name, origin] = [file.name, file.origin].map((outer) => outer && [outer, ...inside].join("/"));
     try {
-      formatOf(path);
-      checkLimit("bytes", size);
-      yield* unpackWithin({ name: name!, origin, content: await blob(), password: file.password }, totals, depth + 1);
+      checkFile(path, size);
+      yield* unpackWithin({ ...file, name: name!, origin, content: await blob() }, totals, depth + 1);
     } catch (error) {
       yield { name: name!, error };
     }

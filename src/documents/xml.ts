@@ -65,7 +65,10 @@ export class Package {
     const parser = new Parser(
       {
         onopentag(name, attributes) {
-          checkLimit("depth", open.push({ name: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "" }));
+          checkLimit(
+            "depth",
+            open.push({ name: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "" }),
+          );
         },
         ontext(text) {
           open.at(-1)!.text += text;

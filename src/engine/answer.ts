@@ -28,7 +28,13 @@ export function declined(question: string): Reply {
 function sourcesOf(evidence: Evidence): Source[] {
   return byPassage(evidence)
     .filter(({ passage }) => passage.document)
-    .map(({ passage: { id, document, title, page }, text }) => ({ id, document, title, ...(page && { page }), text }));
+    .map(({ passage: { id, document, title, page }, ...taken }) => ({
+      id,
+      document,
+      title,
+      ...(page && { page }),
+      ...taken,
+    }));
 }
 
 /** An answer counts as coming from the documents only if the evidence bears some of it out. */

@@ -1,18 +1,21 @@
-import { type DocumentText, type Passage, titled } from "../core/documents.ts";
+import type { Passage } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
-import type { Embedder } from "../core/models.ts";
+import type { Embedder, Languages } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
+import type { InputFile, Reading } from "../core/reading.ts";
 import type { Store } from "../core/storage.ts";
 import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import { TERMS_VERSION } from "../core/terms.ts";
 import { SearchIndex, type Segment } from "../search/search-index.ts";
-import { packVectors } from "../search/vectors.ts";
+import { carriedOver, embeddedCount, embedNext } from "./embeddings.ts";
 import { Learned } from "./learned.ts";
 import { Memo } from "./memo.ts";
 import {
+  areVersions,
   BATCH_PASSAGES,
   type DocumentRecord,
   documentId,
+  freeName,
   indexText,
   passagesOf,
   type VectorRecord,
@@ -34,6 +37,8 @@ export interface DocumentSummary {
 export interface Stored {
   name: string;
   status: "added" | "replaced" | "unchanged" | "duplicate";
+  /** The file that it replaced by its name and wording alone, so that the user can have it back. */
+  earlier?: Blob;
 }
 
 export interface EmbedProgress {
@@ -41,8 +46,12 @@ export interface EmbedProgress {
   total: number;
 }
 
-function embeddedCount({ vectors }: Entry): number {
-  return sum(vectors.map(({ steps }) => steps.length));
+/** What a search may look at. */
+export interface Scope {
+  /** Names of the only documents to consider. */
+  documents?: string[];
+  /** Ids of the only passages to consider. */
+  within?: string[];
 }
 
 /** A store's documents and their index, held in memory. Each change is written before it is shown. */
@@ -53,20 +62,29 @@ export class Collection {
   private readonly changing = createQueue();
   private readonly embedding = createQueue();
 
-  constructor(private readonly store: Store) {
+  constructor(readonly store: Store) {
     this.memo = new Memo(store, (name) => this.named(name) !== undefined);
     this.learned = new Learned(store);
   }
 
   /** Brings memory in line with the store, which another tab or process may have changed. */
   refresh(): Promise<void> {
-    return this.changing(async () => {
-      const held = new Map(this.entries.map((entry) => [entry.record.id, entry]));
-      const keys = await this.store.keys("documents");
-      const entries = await Promise.all(keys.map((key) => held.get(key) ?? this.load(key)));
-      this.show(entries.filter((entry) => entry !== undefined));
-      await Promise.all(this.entries.map((entry) => this.loadVectors(entry)));
-    });
+    return this.changing(() => this.reload());
+  }
+
+  /** Lets a job write to the store itself, with no other change under way. */
+  rewrite<Result>(job: (store: Store, documents: DocumentRecord[]) => Promise<Result>): Promise<Result> {
+    const records = () => this.entries.map(({ record }) => record);
+    return this.changing(() => job(this.store, records()).finally(() => this.reload()));
+  }
+
+  /** Which search models the collection uses. */
+  async languages(): Promise<Languages> {
+    return (await this.store.get("settings", "multilingual")) ? "multilingual" : "english";
+  }
+
+  setLanguages(languages: Languages): Promise<void> {
+    return this.store.put("settings", "multilingual", languages === "multilingual");
   }
 
   list(): DocumentSummary[] {
@@ -85,41 +103,65 @@ export class Collection {
     return sum(this.entries.map((entry) => entry.passages.length - embeddedCount(entry)));
   }
 
-  index(only?: string[]): SearchIndex {
-    return new SearchIndex(this.entries, only && new Set(only));
+  index({ documents, within }: Scope = {}): SearchIndex {
+    const chosen = documents && new Set(documents.map((name) => this.entry(name)));
+    return new SearchIndex(
+      chosen ? this.entries.filter((entry) => chosen.has(entry)) : this.entries,
+      within && new Set(within),
+    );
   }
 
-  /**
-   * Stores a document, searchable by keywords at once. `embed` gives it vectors. Only a file from the same origin
-   * replaces another, because different files share names.
-   */
-  put(name: string, content: DocumentText, origin?: string): Promise<Stored> {
+  record(name: string): DocumentRecord {
+    return this.entry(name).record;
+  }
+
+  /** The document that was read from the same bytes in the same way. */
+  readFrom(source: string): Reading | undefined {
+    return this.entries.find(({ record }) => record.source === source)?.record;
+  }
+
+  /** The file as it was added. */
+  async original(name: string): Promise<Blob> {
+    const bytes = await this.store.get<Uint8Array<ArrayBuffer>>("originals", this.record(name).id);
+    if (bytes) return new Blob([bytes]);
+    throw new GainfulError("not-found", `Only the text of ${name} was kept. Add the file again to keep it too.`);
+  }
+
+  /** Stores a document, searchable by keywords at once. `embed` gives it vectors. */
+  put(file: InputFile, reading: Reading, source: string): Promise<Stored> {
     return this.changing(async () => {
-      const id = await documentId(content);
-      const earlier = origin ? this.entries.find(({ record }) => record.origin === origin) : undefined;
+      const id = await documentId(reading);
       const twin = this.entries.find(({ record }) => record.id === id);
-      if (twin) {
-        if (earlier && earlier !== twin) await this.delete(earlier);
-        return {
-          name: twin.record.name,
-          status: twin === earlier || twin.record.name === name ? "unchanged" : "duplicate",
-        };
+      const earlier = this.earlierVersion(file, twin ? undefined : reading.text);
+      const again = twin && (twin === earlier || twin.record.name === file.name);
+      if (twin && earlier && earlier !== twin) await this.delete(earlier);
+      if (twin && (!again || twin.record.source === source)) {
+        return { name: twin.record.name, status: again ? "unchanged" : "duplicate" };
       }
-      const stored = earlier?.record.name ?? this.freeName(name);
-      const record = { ...content, id, name: stored, origin, postings: indexText(content) };
+      const name = (twin ?? earlier)?.record.name ?? freeName(file.name, (taken) => !!this.named(taken));
+      const origin = file.origin ?? twin?.record.origin;
+      const entry = this.entryFor({ ...reading, id, name, origin, source, postings: indexText(reading) });
+      const before = twin ?? earlier;
+      entry.vectors = before ? carriedOver(before, entry.passages) : [];
+      const guessed = earlier?.record.source && !twin && !file.origin && { earlier: await this.original(name) };
       // The new version is safe before the old one goes.
-      await this.store.put("documents", id, record);
-      if (earlier) await this.delete(earlier);
-      this.show([...this.entries, this.entryFor(record)]);
-      return { name: stored, status: earlier ? "replaced" : "added" };
+      await this.store.put("originals", id, new Uint8Array(await file.content.arrayBuffer()));
+      await this.store.put("documents", id, entry.record).catch(async (error: unknown) => {
+        if (!twin) await this.store.delete("originals", id);
+        throw error;
+      });
+      if (earlier && !twin) await this.delete(earlier);
+      this.show([...this.entries.filter((other) => other !== twin), entry]);
+      for (const [batch, vectors] of entry.vectors.entries())
+        await this.store.put("vectors", vectorKey(id, batch), vectors);
+      return { name, status: twin ? "unchanged" : earlier ? "replaced" : "added", ...guessed };
     });
   }
 
-  /** Removes a document with its vectors and everything cached about it, and returns its passage count. */
+  /** Removes a document with its file, its vectors and everything cached about it, and returns its passage count. */
   remove(name: string): Promise<number> {
     return this.changing(async () => {
-      const entry = this.named(name);
-      if (!entry) throw new GainfulError("not-found", `There is no document named "${name}".`);
+      const entry = this.entry(name);
       await this.delete(entry);
       return entry.passages.length;
     });
@@ -139,15 +181,13 @@ export class Collection {
         const entry = this.entries.find((candidate) => embeddedCount(candidate) < candidate.passages.length);
         if (!entry) return;
         throwIfAborted(task);
-        const batch = entry.vectors.length;
-        const texts = entry.passages.slice(batch * BATCH_PASSAGES, (batch + 1) * BATCH_PASSAGES).map(titled);
-        const vectors = { ...packVectors(await embedder.embed(texts)), embedder: embedder.fingerprint };
+        const { batch, record: vectors, count } = await embedNext(entry, embedder);
         await this.changing(async () => {
           if (!this.entries.includes(entry)) return;
           await this.store.put("vectors", vectorKey(entry.record.id, batch), vectors);
           entry.vectors[batch] = vectors;
         });
-        done += texts.length;
+        done += count;
         await task.report?.({ done, total: done + this.unembedded() });
       }
     });
@@ -157,11 +197,19 @@ export class Collection {
     return this.entries.find(({ record }) => record.name === name);
   }
 
-  /** `notes.md`, or else `notes (2).md` and so on. */
-  private freeName(name: string): string {
-    let candidate = name;
-    for (let n = 2; this.named(candidate); n++) candidate = name.replace(/(\.[^./]*)?$/, ` (${n})$1`);
-    return candidate;
+  private entry(name: string): Entry {
+    const entry = this.named(name);
+    if (!entry) throw new GainfulError("not-found", `There is no document named "${name}".`);
+    return entry;
+  }
+
+  /** Different files share names, so a name alone never makes one an earlier version of another. */
+  private earlierVersion({ name, origin, revises }: InputFile, text?: string): Entry | undefined {
+    if (origin) return this.entries.find(({ record }) => record.origin === origin);
+    const namesake = revises && text ? this.named(name) : undefined;
+    if (!namesake || namesake.record.text === text) return namesake;
+    // Without its original, the old version could not be brought back.
+    return namesake.record.source && areVersions(namesake.record.text, text!) ? namesake : undefined;
   }
 
   /** Kept in name order, so that ties in a search do not depend on the order of adding. */
@@ -172,6 +220,14 @@ export class Collection {
   private entryFor(record: DocumentRecord): Entry {
     const postings = record.postings.version === TERMS_VERSION ? record.postings : indexText(record);
     return { record, postings, passages: passagesOf(record), vectors: [] };
+  }
+
+  private async reload(): Promise<void> {
+    const held = new Map(this.entries.map((entry) => [entry.record.id, entry]));
+    const keys = await this.store.keys("documents");
+    const entries = await Promise.all(keys.map((key) => held.get(key) ?? this.load(key)));
+    this.show(entries.filter((entry) => entry !== undefined));
+    await Promise.all(this.entries.map((entry) => this.loadVectors(entry)));
   }
 
   private async load(key: string): Promise<Entry | undefined> {
@@ -196,6 +252,7 @@ export class Collection {
     for (let batch = 0; batch * BATCH_PASSAGES < entry.passages.length; batch++) {
       await this.store.delete("vectors", vectorKey(id, batch));
     }
+    await this.store.delete("originals", id);
     await this.store.delete("documents", id);
   }
 }

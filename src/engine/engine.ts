@@ -1,15 +1,16 @@
 import { type AnswerLength, checkQuestion } from "../answer/prompts.ts";
-import type { DocumentText, Evidence, Hit, Passage } from "../core/documents.ts";
+import type { Evidence, Hit, Passage, Span } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import type { Adapter, Models } from "../core/models.ts";
+import type { InputFile, Readers } from "../core/reading.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import { terms } from "../core/terms.ts";
 import { Coverage } from "../gain/coverage.ts";
 import { PSEUDO_DECODING, pseudoPassage, pseudoPrompt } from "../gain/pseudo-passage.ts";
 import { ALPHA } from "../gain/signal.ts";
 import { type Answer, declined } from "./answer.ts";
-import type { Collection, DocumentSummary, EmbedProgress, Stored } from "./collection.ts";
+import type { Collection, DocumentSummary, EmbedProgress, Scope } from "./collection.ts";
+import { type Added, type AddTask, addFiles } from "./importing.ts";
 import { type Measured, type Measurement, measure } from "./measure.ts";
 import { respond } from "./respond.ts";
 import { Scorer } from "./scorer.ts";
@@ -23,29 +24,14 @@ import {
   type Ranking,
   type Selection,
 } from "./selection.ts";
+import { type View, viewOf } from "./view.ts";
 import { type Candidate, gatherEvidence, weigh, wholePassages } from "./weigh.ts";
 import { write } from "./write.ts";
 
 /** Passages that retrieval hands to the cross-encoder: by default, and in the paper's recipe. */
 const [RETRIEVED, PAPER_RETRIEVED] = [20, 100];
 
-export interface InputFile {
-  name: string;
-  content: Blob;
-  /** Where the file lives, such as its absolute path. A new file from the same place replaces the old one. */
-  origin?: string;
-}
-
-export interface Added {
-  /** The document's name in the collection. */
-  file: string;
-  status: Stored["status"] | "failed";
-  passages: number;
-  warnings?: string[];
-  error?: string;
-}
-
-export interface AskOptions {
+export interface AskOptions extends Scope {
   /** Default `gain`. */
   select?: Selection;
   /** Default `short`. */
@@ -54,8 +40,6 @@ export interface AskOptions {
   decline?: boolean;
   /** How many passages `retrieval` and `relevance` hand over. */
   passages?: number;
-  /** Ids of the only passages to consider. */
-  within?: string[];
   /** A gain adapter to use in place of the collection's own or the shipped one. */
   selector?: Adapter;
 }
@@ -70,26 +54,12 @@ export class Engine {
   constructor(
     readonly collection: Collection,
     readonly models: Models,
-    private readonly read: (name: string, content: Blob) => Promise<DocumentText>,
+    private readonly readers: Readers,
   ) {}
 
   /** Stores each good file and names the cause for each bad one. `embed` then completes the index. */
-  async add(files: InputFile[], task: Task<Added> = {}): Promise<Added[]> {
-    const results: Added[] = [];
-    for (const { name, content, origin } of files) {
-      throwIfAborted(task);
-      try {
-        const document = await this.read(name, content);
-        const { name: file, status } = await this.collection.put(name, document, origin);
-        const { passages, warnings } = document;
-        results.push({ file, status, passages: passages.length, ...(warnings.length > 0 && { warnings }) });
-      } catch (error) {
-        if (!(error instanceof GainfulError)) throw error;
-        results.push({ file: name, status: "failed", passages: 0, error: error.message });
-      }
-      await task.report?.(at(results, -1));
-    }
-    return results;
+  add(files: InputFile[], task: AddTask = {}): Promise<Added[]> {
+    return addFiles(this.collection, this.readers, files, task);
   }
 
   /** Embeds the passages that have no vector yet. It loads no model when there are none. */
@@ -105,25 +75,38 @@ export class Engine {
     return this.collection.remove(name);
   }
 
+  /** One part of a document, with the places of some stretches of its text. */
+  view(name: string, highlights: Span[] = [], part?: number): View {
+    return viewOf(this.collection.record(name), highlights, part);
+  }
+
+  /** A PNG of one page of a PDF or an image. */
+  async draw(name: string, page: number, password?: string): Promise<Blob> {
+    return this.readers.draw(name, await this.collection.original(name), page, password);
+  }
+
   /** BM25 alone, which needs no model. */
-  searchKeywords(query: string, top = RETRIEVED): Hit[] {
-    return this.collection.index().search(terms(checkQuestion(query)), top);
+  searchKeywords(query: string, top = RETRIEVED, scope: Scope = {}): Hit[] {
+    return this.collection.index(scope).search(checkQuestion(query), top);
   }
 
   /** BM25 and vectors, fused. */
-  async search(query: string, { top = RETRIEVED, within }: { top?: number; within?: string[] } = {}): Promise<Hit[]> {
+  async search(query: string, { top = RETRIEVED, ...scope }: Scope & { top?: number } = {}): Promise<Hit[]> {
     const checked = checkQuestion(query);
     if (!this.list().length) throw new GainfulError("empty", "There are no documents yet. Add some first.");
     const embedder = await this.models.embedder();
     this.collection.dropVectorsUnlessFrom(embedder);
-    const hits = this.collection.index(within).search(terms(checked), top, at(await embedder.embed([checked]), 0));
-    if (within && !hits.length) throw new GainfulError("not-found", "None of the given passages is in the collection.");
+    const vector = at(await embedder.embed([checked]), 0);
+    const hits = this.collection.index(scope).search(checked, top, vector);
+    if (scope.within && !hits.length) {
+      throw new GainfulError("not-found", "None of the given passages is in the collection.");
+    }
     return hits;
   }
 
   /** Scores a question's candidates as far as `select` needs, and reports the ranking after each stage. */
   async rank(asked: string, options: AskOptions = {}, task: Task<Ranking> = {}): Promise<Ranking> {
-    const { select = "gain", decline = true, within } = options;
+    const { select = "gain", decline = true, within, documents } = options;
     const question = checkQuestion(asked);
     let ranking: Ranking = { question, retrieved: [], relevant: [], reached: [], guesses: [], candidates: [] };
     const advance = async (stage: Partial<Ranking>) => {
@@ -138,9 +121,9 @@ export class Engine {
     if (select === "pseudo") return advance({ candidates: wholePassages(pseudo).map((one) => ({ ...one, gain: 0 })) });
 
     const top = followsPaper(select) ? PAPER_RETRIEVED : RETRIEVED;
-    const passages = (await advance({ retrieved: await this.search(question, { top, within }) })).retrieved.map(
-      ({ passage }) => passage,
-    );
+    const passages = (
+      await advance({ retrieved: await this.search(question, { top, within, documents }) })
+    ).retrieved.map(({ passage }) => passage);
     if (select === "retrieval" && !decline) return ranking;
     const scorer = await this.scorer(question);
     const { relevant } = await advance({ relevant: await scorer.rerank(passages.slice(0, RETRIEVED)) });
@@ -148,7 +131,7 @@ export class Engine {
 
     const { proposals, ...found } = followsPaper(select)
       ? { proposals: wholePassages([...passages, ...pseudo]) }
-      : await gatherEvidence(scorer, await this.models.adapter("locator"), this.coverage(question, within), relevant);
+      : await gatherEvidence(scorer, await this.models.adapter("locator"), this.coverage(question, options), relevant);
     return advance({ ...found, candidates: await weigh(scorer, await this.adapterFor(options), proposals) });
   }
 
@@ -204,8 +187,8 @@ export class Engine {
     return new Scorer(await this.models.selector(), this.collection.memo, question);
   }
 
-  coverage(question: string, within?: string[]): Coverage {
-    return new Coverage(question, this.collection.index(within));
+  coverage(question: string, scope?: Scope): Coverage {
+    return new Coverage(question, this.collection.index(scope));
   }
 
   /** The adapter that predicts gain. The ablations that rank by relevance have none. */

@@ -1,16 +1,20 @@
 import { type DocumentText, type Passage, titled } from "../core/documents.ts";
 import { contentHash } from "../core/hash.ts";
+import type { Reading } from "../core/reading.ts";
+import { shareIn, terms } from "../core/terms.ts";
 import { buildPostings, type Postings } from "../search/keywords.ts";
 import type { VectorBatch } from "../search/vectors.ts";
 
 /** A row of the `documents` table. Its key is `id`. */
-export interface DocumentRecord extends DocumentText {
+export interface DocumentRecord extends Reading {
   /** A hash of the text and its passages. */
   id: string;
   /** Unique in the collection. */
   name: string;
   /** Where the file came from, if the platform knows. */
   origin?: string;
+  /** A hash of the file and of how it was read. With it, the file is in the `originals` table under the same key. */
+  source?: string;
   postings: Postings;
 }
 
@@ -44,4 +48,18 @@ export function passagesOf({ id, name, text, passages }: DocumentRecord): Passag
     start: span.start,
     ...(span.page && { page: span.page }),
   }));
+}
+
+/** Whether half of the shorter text's pairs of words are in the other too. */
+export function areVersions(a: string, b: string): boolean {
+  const pairsOf = (text: string) => new Set(terms(text.slice(0, 1e6)).map((term, i, all) => `${all[i - 1]} ${term}`));
+  const [few, many] = [pairsOf(a), pairsOf(b)].sort((x, y) => x.size - y.size);
+  return shareIn(few!, many!) >= 0.5;
+}
+
+/** `notes.md`, or else `notes (2).md` and so on. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let candidate = name;
+  for (let n = 2; isTaken(candidate); n++) candidate = name.replace(/(\.[^./]*)?$/, ` (${n})$1`);
+  return candidate;
 }

@@ -6,7 +6,7 @@ import { scaled } from "./matrices.ts";
 import type { Weights } from "./safetensors.ts";
 
 export const BertConfig = v.object({
-  model_type: v.literal("bert"),
+  model_type: v.picklist(["bert", "xlm-roberta"]),
   hidden_act: v.literal("gelu"),
   hidden_size: v.number(),
   num_hidden_layers: v.number(),
@@ -26,7 +26,7 @@ export interface BertPart {
 
 /** A classifier's checkpoint holds its encoder under a prefix. */
 export function bertPrefix(weights: Weights): string {
-  return weights.names.some((name) => name.startsWith("bert.")) ? "bert." : "";
+  return ["bert.", "roberta."].find((prefix) => weights.names.some((name) => name.startsWith(prefix))) ?? "";
 }
 
 /**
@@ -44,7 +44,7 @@ export async function buildBert(
   { from, to, adapted, precision, packed }: BertPart & { precision: Precision; packed: boolean },
 ) {
   const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
-  const prefix = bertPrefix(weights);
+  const [prefix, isRoberta] = [bertPrefix(weights), config.model_type === "xlm-roberta"];
   const stored = async (name: string) => graph.weight(await weights.read(name));
   const timesInput = (x: string, name: string, alpha = 1, ...plus: string[]) =>
     graph.op("Gemm", [x, graph.input(name, "float", [`${name}.out`, `${name}.in`]), ...plus], {
@@ -68,7 +68,10 @@ export async function buildBert(
   const embed = async () => {
     const table = async (name: string, input: string, as: Precision) => {
       const rows = await weights.read(`${prefix}embeddings.${name}_embeddings.weight`);
-      return lookUp(graph, rows, graph.input(input, "int", ["tokens"]), as);
+      // RoBERTa counts its positions from 2.
+      const skipped = isRoberta && name === "position" ? 2 : 0;
+      const used = { data: rows.data.subarray(skipped * width), shape: [rows.shape[0]! - skipped, width] };
+      return lookUp(graph, used, graph.input(input, "int", ["tokens"]), as);
     };
     const words = graph.op("Add", [await table("word", "ids", precision), await table("token_type", "types", "fp32")]);
     return addAndNorm(words, await table("position", "positions", "fp32"), `${prefix}embeddings.LayerNorm`);
@@ -96,8 +99,11 @@ export async function buildBert(
   }
   if (to === "mean") x = graph.op("MatMul", [graph.input("pool", "float", ["texts", "tokens"]), x]);
   if (to === "score" || to === "spans") {
-    const pooled = graph.op("Tanh", [await dense(x, `${prefix}pooler.dense`, "fp32")]);
-    const score = adapted ? timesInput(pooled, CLASSIFIER) : await dense(pooled, "classifier", "fp32");
+    const [pooler, classifier] = isRoberta
+      ? ["classifier.dense", "classifier.out_proj"]
+      : [`${prefix}pooler.dense`, "classifier"];
+    const pooled = graph.op("Tanh", [await dense(x, pooler, "fp32")]);
+    const score = adapted ? timesInput(pooled, CLASSIFIER) : await dense(pooled, classifier, "fp32");
     x = to === "score" ? score : graph.op("Concat", [timesInput(x, SPAN_WEIGHTS), score], { axis: 1 });
   }
   graph.output("output", x);

@@ -1,3 +1,4 @@
+import type { Languages } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 
 export const HUB = "https://huggingface.co";
@@ -45,6 +46,35 @@ export const RERANKER: ModelSpec = {
   known: [6.299, -11.116],
 };
 
+const MULTILINGUAL_EMBEDDER: ModelSpec = {
+  id: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+  revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+  files: {
+    "config.json": file(645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
+    "tokenizer.json": file(9081518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),
+    "tokenizer_config.json": file(526, "5036ea374ffedd706e3bef33e2e0d6953cb868ef8a490e76e32ba0faa37a6b9b"),
+    "model.safetensors": file(470641600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
+  },
+  known: [0, 0],
+};
+
+const MULTILINGUAL_RERANKER: ModelSpec = {
+  id: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+  revision: "1427fd652930e4ba29e8149678df786c240d8825",
+  files: {
+    "config.json": file(891, "cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77"),
+    "tokenizer.json": file(17082660, "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626"),
+    "tokenizer_config.json": file(435, "e7fbfbfa6347b4e414c1cee50d142e2c2f9a895dad68b068ae83a8b564c3837e"),
+    "model.safetensors": file(470592698, "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4"),
+  },
+  known: [1, 1],
+};
+
+export const ENCODERS: Record<Languages, { embedder: ModelSpec; reranker: ModelSpec }> = {
+  english: { embedder: EMBEDDER, reranker: RERANKER },
+  multilingual: { embedder: MULTILINGUAL_EMBEDDER, reranker: MULTILINGUAL_RERANKER },
+};
+
 const SMOLLM2_TOKENIZER = {
   "tokenizer.json": file(2104556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
   "tokenizer_config.json": file(3764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
@@ -73,6 +103,7 @@ export const SMALL_GENERATOR: ModelSpec = {
 };
 
 export const GENERATORS = [GENERATOR, SMALL_GENERATOR];
+export const CATALOGUE = [...Object.values(ENCODERS).flatMap(Object.values<ModelSpec>), ...GENERATORS];
 
 /** A file's place in the hub's layout, which self-hosted copies and our downloads follow. */
 export function hubPath({ id, revision }: Pick<ModelSpec, "id" | "revision">, name: string): string {

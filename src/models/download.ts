@@ -1,5 +1,5 @@
-import { createSHA256 } from "hash-wasm";
 import { GainfulError } from "../core/errors.ts";
+import { sha256Of } from "../core/hash.ts";
 import type { Files } from "../core/storage.ts";
 import type { Task } from "../core/task.ts";
 import { type FileSpec, hubPath, type ModelFile, type ModelSpec } from "./catalogue.ts";
@@ -7,14 +7,6 @@ import { fetchInto } from "./fetch.ts";
 
 /** An address that serves the hub's layout, or the files of a folder in any layout. */
 export type ModelSource = string | Blob[];
-
-export async function sha256Of(file: Blob): Promise<string> {
-  const hasher = await createSHA256();
-  for (let start = 0; start < file.size; start += 2 ** 24) {
-    hasher.update(new Uint8Array(await file.slice(start, start + 2 ** 24).arrayBuffer()));
-  }
-  return hasher.digest();
-}
 
 async function matches(file: Blob | undefined, { size, sha256 }: FileSpec): Promise<boolean> {
   return file?.size === size && (!sha256 || sha256 === (await sha256Of(file)));

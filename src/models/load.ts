@@ -5,7 +5,7 @@ import { createGenerator } from "./generator.ts";
 import { readShape } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
 import { type Prepared, readPrepared } from "./prepare.ts";
-import { createSelector } from "./selector.ts";
+import { createSelector, withReranker } from "./selector.ts";
 import { testEmbedder, testGenerator, testSelector } from "./self-test.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
@@ -23,7 +23,7 @@ export async function loadEmbedder(files: Files, prepared: Prepared, encoder: En
     // Precision is left out: the back ends agree as closely as vectors are stored, so a change embeds nothing again.
     fingerprint: await contentHash([model.id, model.revision, EMBEDDER_TOKENS]),
     async embed(texts) {
-      const encoded = texts.map((text) => tokenizer.bert(EMBEDDER_TOKENS, text).encoded);
+      const encoded = texts.map((text) => tokenizer.pair(EMBEDDER_TOKENS, text));
       return (await encoder(["embed"], encoded)).map((vector) => {
         const length = Math.hypot(...vector);
         return vector.map((value) => value / length);
@@ -36,6 +36,18 @@ export async function loadEmbedder(files: Files, prepared: Prepared, encoder: En
 
 export async function loadSelector(files: Files, prepared: Prepared, encoder: Encoder): Promise<Selector> {
   const selector = createSelector(encoder, await readTokenizer(files, prepared), prepared.fingerprint);
+  await testSelector(selector, prepared.recipe.model.known);
+  return selector;
+}
+
+/** A selector whose relevance comes from another model. */
+export async function loadReranker(
+  files: Files,
+  prepared: Prepared,
+  encoder: Encoder,
+  base: Selector,
+): Promise<Selector> {
+  const selector = withReranker(base, encoder, await readTokenizer(files, prepared), prepared.fingerprint);
   await testSelector(selector, prepared.recipe.model.known);
   return selector;
 }

@@ -2,7 +2,7 @@ import { at } from "../core/lists.ts";
 import type { Job, Tensors } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 import { createQueue } from "../core/task.ts";
-import type { Prepared } from "./prepare.ts";
+import type { Prepared, Recipe } from "./prepare.ts";
 import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
 import type { Encoded } from "./tokenizer.ts";
 
@@ -13,6 +13,12 @@ export type Encoder = (graphs: EncoderGraph[], texts: Encoded[], adapter?: Tenso
 
 /** A GPU is kept busy by several texts in a pass. Attention grows with the square of this. */
 const PACK_TOKENS = 768;
+
+const GRAPHS: Partial<Record<Recipe["kind"], EncoderGraph[]>> = {
+  embedder: ["embed"],
+  reranker: ["relevance"],
+  selector: ["trunk", "relevance", "locate", "gain"],
+};
 
 function pack(texts: Encoded[], tokens: number): Encoded[][] {
   const packs: Encoded[][] = [];
@@ -54,9 +60,8 @@ function feedsFor(texts: Encoded[], packed: boolean): Feeds {
 export async function openEncoder(prepared: Prepared, open: OpenSession): Promise<Encoder> {
   const { recipe } = prepared;
   const packed = recipe.kind !== "generator" && recipe.packed;
-  const names: EncoderGraph[] = recipe.kind === "embedder" ? ["embed"] : ["trunk", "relevance", "locate", "gain"];
   const sessions = new Map<EncoderGraph, Session>();
-  for (const name of names) sessions.set(name, await open(prepared, name));
+  for (const name of GRAPHS[recipe.kind] ?? []) sessions.set(name, await open(prepared, name));
   const inTurn = createQueue();
 
   const runPack = async (graphs: EncoderGraph[], texts: Encoded[], adapter: Tensors) => {

@@ -20,7 +20,7 @@ const READY_FILE = "ready";
 /** What to build from a model's files. */
 export type Recipe = { model: ModelSpec; precision: Precision } & (
   | { kind: "generator" }
-  | { kind: "embedder" | "selector"; packed: boolean }
+  | { kind: "embedder" | "selector" | "reranker"; packed: boolean }
 );
 
 /** A converted model: a folder with its JSON files and a subfolder for each graph. */
@@ -32,7 +32,7 @@ export interface Prepared {
 
 export interface ModelProgress {
   model: string;
-  stage: "download" | "convert";
+  stage: "download" | "unpack" | "convert";
   /** Bytes of the model's files. */
   done: number;
   total: number;
@@ -88,6 +88,7 @@ async function graphsOf(recipe: Recipe, configFile: Blob, weights: Weights): Pro
   const part = (layers: BertPart) => (graph: GraphBuilder) =>
     buildBert(graph, weights, config, { ...layers, precision: recipe.precision, packed: recipe.packed });
   if (recipe.kind === "embedder") return { embed: part({ from: 0, to: "mean" }) };
+  if (recipe.kind === "reranker") return { relevance: part({ from: 0, to: "score" }) };
   return {
     trunk: part({ from: 0, to: FIRST_TRAINED_LAYER }),
     relevance: part({ from: FIRST_TRAINED_LAYER, to: "score" }),

@@ -1,4 +1,5 @@
-import { EMBEDDER, type ModelSpec, RERANKER } from "./catalogue.ts";
+import type { Languages } from "../core/models.ts";
+import { ENCODERS, type ModelSpec, RERANKER } from "./catalogue.ts";
 import type { Recipe } from "./prepare.ts";
 
 export type Device = "cpu" | "gpu";
@@ -9,12 +10,17 @@ const ENCODER_FORMS = {
   gpu: { precision: "fp32", packed: true },
 } as const;
 
-export function embedderRecipe(device: Device): Recipe {
-  return { kind: "embedder", model: EMBEDDER, ...ENCODER_FORMS[device] };
-}
-
-export function selectorRecipe(device: Device): Recipe {
-  return { kind: "selector", model: RERANKER, ...ENCODER_FORMS[device] };
+/** The adapters were trained on the English reranker, so another serves beside it, for relevance alone. */
+export function encoderRecipes(
+  device: Device,
+  languages: Languages,
+): { embedder: Recipe; selector: Recipe; reranker?: Recipe } {
+  const [{ embedder, reranker }, form] = [ENCODERS[languages], ENCODER_FORMS[device]];
+  return {
+    embedder: { kind: "embedder", model: embedder, ...form },
+    selector: { kind: "selector", model: RERANKER, ...form },
+    ...(reranker !== RERANKER && { reranker: { kind: "reranker", model: reranker, ...form } }),
+  };
 }
 
 export function generatorRecipe(model: ModelSpec): Recipe {

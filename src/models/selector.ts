@@ -66,3 +66,14 @@ export function createSelector(encoder: Encoder, tokenizer: Tokenizer, fingerpri
     },
   };
 }
+
+export function withReranker(base: Selector, encoder: Encoder, tokenizer: Tokenizer, fingerprint: string): Selector {
+  return {
+    ...base,
+    fingerprint: `${base.fingerprint}+${fingerprint}`,
+    async relevance(question, texts) {
+      const pairs = texts.map((text) => tokenizer.pair(SELECTOR_TOKENS, question, text));
+      return (await encoder(["relevance"], pairs)).map((output) => at(output, 0));
+    },
+  };
+}

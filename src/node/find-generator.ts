@@ -2,7 +2,7 @@ import { existsSync, openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { GainfulError, messageOf } from "../core/errors.ts";
-import { contentHash } from "../core/hash.ts";
+import { contentHash, sha256Of } from "../core/hash.ts";
 import { type Files, writeFile } from "../core/storage.ts";
 import {
   type FileSpec,
@@ -12,7 +12,7 @@ import {
   type ModelFile,
   type ModelSpec,
 } from "../models/catalogue.ts";
-import { type ModelSource, sha256Of } from "../models/download.ts";
+import type { ModelSource } from "../models/download.ts";
 
 async function describeFiles(describe: (name: ModelFile) => Promise<FileSpec>): Promise<ModelSpec["files"]> {
   return Object.fromEntries(await Promise.all(MODEL_FILES.map(async (name) => [name, await describe(name)])));

@@ -1,14 +1,13 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { GainfulError } from "../core/errors.ts";
 import type { Models } from "../core/models.ts";
+import { checkCollectionName } from "../core/storage.ts";
 import { lazy } from "../core/task.ts";
-import { readDocument } from "../documents/read.ts";
 import { Collection } from "../engine/collection.ts";
 import { Engine } from "../engine/engine.ts";
 import { openFolderStore } from "../storage/folder-store.ts";
 import type { ModelOptions } from "./models.ts";
-import { CHARACTER_MAPS, DEFAULT_STORE } from "./paths.ts";
+import { DEFAULT_STORE } from "./paths.ts";
+import { nodeReaders } from "./readers.ts";
 
 export interface OpenOptions extends ModelOptions {
   /** The folder that holds collections. Default: the user's data folder. */
@@ -39,11 +38,8 @@ function deferredModels(options: ModelOptions): Models {
  */
 export async function open(options: OpenOptions = {}): Promise<Engine> {
   const { store = DEFAULT_STORE, collection: name = "default" } = options;
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u.test(name)) {
-    throw new GainfulError("usage", "A collection's name has up to 80 letters, digits, spaces, dots and dashes.");
-  }
-  const collection = new Collection(await openFolderStore(join(store, name)));
+  const collection = new Collection(await openFolderStore(join(store, checkCollectionName(name))));
   await collection.refresh();
-  const assets = { characterMap: (file: string) => readFile(join(CHARACTER_MAPS, file)) };
-  return new Engine(collection, deferredModels(options), (file, content) => readDocument(file, content, assets));
+  if (options.languages) await collection.setLanguages(options.languages);
+  return new Engine(collection, deferredModels({ ...options, languages: await collection.languages() }), nodeReaders);
 }

@@ -2,12 +2,14 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import type { ShippedAdapter } from "../core/models.ts";
+import { diskFiles } from "../storage/disk-files.ts";
 
 const { resolve } = createRequire(import.meta.url);
 const user = envPaths("gainful", { suffix: "" });
 
 export const DEFAULT_STORE = user.data;
 export const MODEL_CACHE = process.env.GAINFUL_CACHE ?? join(user.cache, "models");
+export const modelFiles = diskFiles(MODEL_CACHE);
 
 export function packageFolder(name: string): string {
   return dirname(resolve(`${name}/package.json`));

@@ -7,11 +7,9 @@ import { addedLanguages, readersFingerprint } from "../documents/ocr/languages.t
 import { drawPage, readDocument } from "../documents/read.ts";
 import type { Painter, Platform } from "../documents/reader.ts";
 import { unpack } from "../documents/unpack.ts";
-import { diskFiles } from "../storage/disk-files.ts";
-import { MODEL_CACHE, packageFolder } from "./paths.ts";
+import { modelFiles as files, packageFolder } from "./paths.ts";
 
 const MOST_OCR_WORKERS = 6;
-const files = diskFiles(MODEL_CACHE);
 
 export const nodePlatform: Platform = {
   pdfFile: (folder, name) => readFile(join(packageFolder("pdfjs-dist"), folder, name)),
@@ -29,7 +27,9 @@ export const nodePlatform: Platform = {
 
 export const nodeReaders: Readers = {
   fingerprint: () => readersFingerprint(files),
-  read: (name, content, options, task = {}) => readDocument(name, content, { ...options, platform: nodePlatform, task }),
-  draw: (name, content, page, password) => drawPage(name, content, page, { platform: nodePlatform, password, task: {} }),
+  read: (name, content, options, task = {}) =>
+    readDocument(name, content, { ...options, platform: nodePlatform, task }),
+  draw: (name, content, page, password) =>
+    drawPage(name, content, page, { platform: nodePlatform, password, task: {} }),
   unpack,
 };

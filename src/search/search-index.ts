@@ -1,4 +1,6 @@
-import type { Hit, Passage } from "../core/documents.ts";
+import { otherCodes } from "../core/codes.ts";
+import { type Hit, type Passage, titled } from "../core/documents.ts";
+import { terms } from "../core/terms.ts";
 import { keywordScores, type Postings, rarity } from "./keywords.ts";
 import { scanVectors, type VectorBatch } from "./vectors.ts";
 
@@ -45,10 +47,15 @@ export class SearchIndex {
     return rarity(this.postings, term);
   }
 
-  /** The best passages for the terms, and for the vector if there is one. Those that match in no way are left out. */
-  search(terms: string[], top: number, vector?: Float32Array): Hit[] {
-    const keywords = keywordScores(this.postings, terms);
-    return this.best(vector ? fuse(keywords, this.similarities(vector, keywords.length)) : keywords, top);
+  /**
+   * The best passages for a query or its terms, and for its vector if there is one. Those that match in no way are left
+   * out, and so are those about another code than the query's, which the models would take for a close match.
+   */
+  search(query: string | string[], top: number, vector?: Float32Array): Hit[] {
+    const keywords = keywordScores(this.postings, Array.isArray(query) ? query : terms(query));
+    const scores = vector ? fuse(keywords, this.similarities(vector, keywords.length)) : keywords;
+    const isOther = otherCodes(Array.isArray(query) ? "" : query);
+    return this.best(scores, top, (passage) => this.only?.has(passage.id) ?? !isOther(titled(passage)));
   }
 
   private similarities(vector: Float32Array, count: number): Float32Array {
@@ -65,7 +72,7 @@ export class SearchIndex {
     return scores;
   }
 
-  private best(scores: Float32Array, top: number): Hit[] {
+  private best(scores: Float32Array, top: number, admits: (passage: Passage) => boolean): Hit[] {
     let hits: Hit[] = [];
     let floor = this.only ? -Infinity : 0;
     let place = 0;
@@ -73,7 +80,7 @@ export class SearchIndex {
     for (const { passages } of this.segments) {
       for (const passage of passages) {
         const score = scores[place++]!;
-        if (score > floor && this.only?.has(passage.id) !== false && hits.push({ passage, score }) === 2 * top) {
+        if (score > floor && admits(passage) && hits.push({ passage, score }) === 2 * top) {
           hits = trim();
           floor = hits[top - 1]!.score;
         }

@@ -5,6 +5,7 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/results.css";
 import "./styles/lab.css";
+import "./styles/documents.css";
 import { App } from "./views/app.tsx";
 
 await startServiceWorker();

@@ -1,4 +1,4 @@
-import { type Hit, type Passage, passageKey } from "../core/documents.ts";
+import { type Hit, inDocument, type Passage, passageKey, type Span, wholePassage } from "../core/documents.ts";
 import { at, distinct } from "../core/lists.ts";
 import type { Ranking } from "../engine/selection.ts";
 import type { Candidate } from "../engine/weigh.ts";
@@ -38,4 +38,10 @@ export function toRows(ranking: Ranking | undefined, keywordHits: Hit[] = []): R
 
 export function inGainOrder(rows: Row[]): Row[] {
   return rows.toSorted((a, b) => (a.gainRank ?? 0) - (b.gainRank ?? 0));
+}
+
+/** What a row highlights in its document: the sentences that gain took from it, or else the whole passage. */
+export function spansOf({ key, passage, candidate }: Row, side: "gain" | "relevance"): Span[] {
+  const taken = side === "gain" ? candidate?.context.filter((excerpt) => passageKey(excerpt.passage) === key) : [];
+  return (taken?.length ? taken : [wholePassage(passage)]).map(inDocument);
 }

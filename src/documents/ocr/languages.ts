@@ -28,7 +28,9 @@ export async function readersFingerprint(files: Files): Promise<string> {
 function hasNetwork(data: ArrayBuffer): boolean {
   const view = new DataView(data);
   const parts = data.byteLength > 200 ? view.getInt32(0, true) : 0;
-  const starts = Array.from({ length: parts > 17 && parts < 25 ? parts : 0 }, (_, i) => view.getBigInt64(4 + 8 * i, true));
+  const starts = Array.from({ length: parts > 17 && parts < 25 ? parts : 0 }, (_, i) =>
+    view.getBigInt64(4 + 8 * i, true),
+  );
   return (starts[17] ?? 0n) > 0n && starts.every((start) => start < data.byteLength);
 }
 
@@ -48,6 +50,7 @@ export async function addLanguage(files: Files, name: string, content: Blob): Pr
 }
 
 export async function removeLanguage(files: Files, code: string): Promise<void> {
-  if (!(await languageCodes(files)).includes(code)) throw new GainfulError("not-found", `"${code}" has not been added.`);
+  if (!(await languageCodes(files)).includes(code))
+    throw new GainfulError("not-found", `"${code}" has not been added.`);
   await files.remove(pathOf(code));
 }

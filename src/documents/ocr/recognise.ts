@@ -25,7 +25,11 @@ const isAcross = ({ bbox, text }: Word) => text.length < 3 || bbox.x1 - bbox.x0 
 
 /** How many letters were read with confidence. Tesseract reads some sideways text too, but in no useful order. */
 function sureLetters(paragraphs: Recognised[][]): number {
-  return sum(wordsOf(paragraphs).map((word) => (word.confidence >= SURE && word.text.length > 2 && isAcross(word) ? lettersOf(word) : 0)));
+  return sum(
+    wordsOf(paragraphs).map((word) =>
+      word.confidence >= SURE && word.text.length > 2 && isAcross(word) ? lettersOf(word) : 0,
+    ),
+  );
 }
 
 function isSure(paragraphs: Recognised[][]): boolean {
@@ -44,7 +48,8 @@ function upright(painter: Painter, picture: OffscreenCanvas, turns: number, shar
   const header = new TextEncoder().encode(`P5 ${width} ${height} 255\n`);
   const file = new Uint8Array(header.length + width * height);
   file.set(header);
-  for (let i = 0, to = header.length; i < data.length; i += 4) file[to++] = (data[i]! + 2 * data[i + 1]! + data[i + 2]!) >> 2;
+  for (let i = 0, to = header.length; i < data.length; i += 4)
+    file[to++] = (data[i]! + 2 * data[i + 1]! + data[i + 2]!) >> 2;
   return { file, width, height };
 }
 
@@ -63,7 +68,12 @@ function piecesOf(paragraphs: Recognised[][], turns: number, width: number, heig
     return lines.flatMap(({ words, baseline, bbox: line }) =>
       words.map(({ text, bbox }) => {
         const [[x0, y0], [x1, y1]] = [onPage(bbox.x0, line.y0), onPage(bbox.x1, line.y1)];
-        const sides = { left: Math.min(x0, x1), top: Math.min(y0, y1), right: Math.max(x0, x1), bottom: Math.max(y0, y1) };
+        const sides = {
+          left: Math.min(x0, x1),
+          top: Math.min(y0, y1),
+          right: Math.max(x0, x1),
+          bottom: Math.max(y0, y1),
+        };
         return {
           text: /\p{sc=Han}|\p{sc=Hiragana}|\p{sc=Katakana}/u.test(text) ? text : `${text} `,
           size: Math.round(tall * points),
@@ -79,7 +89,12 @@ function piecesOf(paragraphs: Recognised[][], turns: number, width: number, heig
 }
 
 /** Reads a picture of a page. It is tried the way up that is `likely`, and otherwise the way that reads best. */
-export async function recognise(worker: Worker, painter: Painter, picture: OffscreenCanvas, likely: number): Promise<Scan> {
+export async function recognise(
+  worker: Worker,
+  painter: Painter,
+  picture: OffscreenCanvas,
+  likely: number,
+): Promise<Scan> {
   const attempt = async (turns: number, share: number) => {
     const { file, ...size } = upright(painter, picture, turns, share);
     const { data } = await worker.recognize(file as Buffer, {}, { text: false, blocks: true });
@@ -94,7 +109,10 @@ export async function recognise(worker: Worker, painter: Painter, picture: Offsc
       if (isSure(paragraphs) && sureLetters(paragraphs) >= 30) break;
       if (!paragraphs.length && share < 1) return undefined;
     }
-    return at(ranked(tried, ({ paragraphs }) => sureLetters(paragraphs)), 0);
+    return at(
+      ranked(tried, ({ paragraphs }) => sureLetters(paragraphs)),
+      0,
+    );
   };
   // A wrong way up takes longer to read than the right one, so a patch decides where it can.
   const patch = await bestOf(0.25);

@@ -35,7 +35,9 @@ function addSlideTable(builder: TextBuilder, table: Xml, page: number): void {
 /** PowerPoint decks: a page for each slide, with its title, its shapes and then its notes. */
 export const read: Reader = async (bytes) => {
   const { path, links } = await Links.main(bytes, "ppt/presentation.xml");
-  const parts = childrenOf(child(await links.file.xml(path), "sldIdLst"), "sldId").flatMap((id) => links.path(id) ?? []);
+  const parts = childrenOf(child(await links.file.xml(path), "sldIdLst"), "sldId").flatMap(
+    (id) => links.path(id) ?? [],
+  );
   checkLimit("pages", parts.length);
   const builder = new TextBuilder();
   for (const [i, part] of parts.entries()) {

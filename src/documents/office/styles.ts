@@ -17,7 +17,8 @@ function roman(count: number): string {
 function numeral(count: number, style = "decimal"): string {
   const cased = (text: string) => (style.startsWith("upper") ? text.toUpperCase() : text) || String(count);
   if (style.endsWith("Roman")) return cased(roman(count));
-  if (!style.endsWith("Letter") || count < 1 || count > 780) return String(count).padStart(style === "decimalZero" ? 2 : 0, "0");
+  if (!style.endsWith("Letter") || count < 1 || count > 780)
+    return String(count).padStart(style === "decimalZero" ? 2 : 0, "0");
   return cased(String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26)));
 }
 

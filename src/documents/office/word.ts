@@ -80,7 +80,10 @@ class WordText {
     const rows = unwrapped(table, "tr").filter((row) => shown(row).length);
     const cells = rows.map((row) => unwrapped(row, "tc"));
     // A single column is a frame around text.
-    if (cells.every(({ length }) => length < 2)) return this.addAll(builder, { ...table, children: cells.flat() });
+    if (cells.every(({ length }) => length < 2)) {
+      this.addAll(builder, { ...table, children: cells.flat() });
+      return;
+    }
     const above: SpanningCell[] = [];
     const listed = rows.map((row, i) => {
       let column = Number(setting(child(row, "trPr", "gridBefore")) ?? 0);

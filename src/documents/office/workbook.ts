@@ -19,7 +19,9 @@ function placeOf(reference: string): [number, number] {
 /** A string's runs, without the readings that Japanese text carries. Control characters are written as `_x000D_`. */
 function stringOf(item: Xml | undefined): string {
   const runs = [item, ...childrenOf(item, "r")].map((run) => child(run, "t")?.text ?? "");
-  return oneLine(runs.join("").replace(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))));
+  return oneLine(
+    runs.join("").replace(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))),
+  );
 }
 
 async function cellReader(links: Links, workbook: Xml): Promise<(cell: Xml) => string> {
@@ -29,7 +31,10 @@ async function cellReader(links: Links, workbook: Xml): Promise<(cell: Xml) => s
   }
   const styles = await links.first("styles");
   const own = new Map(
-    childrenOf(child(styles, "numFmts"), "numFmt").map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
+    childrenOf(child(styles, "numFmts"), "numFmt").map(({ attributes }) => [
+      attributes.numFmtId,
+      attributes.formatCode,
+    ]),
   );
   const patterns = childrenOf(child(styles, "cellXfs"), "xf").map(
     ({ attributes: { numFmtId = "0" } }) => own.get(numFmtId) ?? builtInPattern(Number(numFmtId)),

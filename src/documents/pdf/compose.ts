@@ -39,7 +39,9 @@ export function compose(pages: Page[]) {
   const mend = lineMender(lines.flat().map(({ text }) => text));
   const paragraphsOf = paragrapher(lines.flat(), bodySize, mend);
   const parts = lines.map((page) =>
-    findTables(page, mend).flatMap<Paragraph | { table: DrawnTable }>((part) => (Array.isArray(part) ? paragraphsOf(part) : [{ table: part }])),
+    findTables(page, mend).flatMap<Paragraph | { table: DrawnTable }>((part) =>
+      Array.isArray(part) ? paragraphsOf(part) : [{ table: part }],
+    ),
   );
   const headingSizes = parts.flat().flatMap((part) => ("headingSize" in part && part.headingSize) || []);
   const sizes = ranked(new Set(headingSizes), (size) => size);

@@ -58,7 +58,15 @@ function merged(pieces: Piece[]): Piece {
     [box.right, box.bottom] = [Math.max(box.right, piece.box.right), Math.max(box.bottom, piece.box.bottom)];
   }
   const font = pieces.every((piece) => piece.font === usual.font) ? usual.font : undefined;
-  return { text: text.replace(/\s+/g, " ").trim(), font, size, start, width: end - start, baseline: usual.baseline, box };
+  return {
+    text: text.replace(/\s+/g, " ").trim(),
+    font,
+    size,
+    start,
+    width: end - start,
+    baseline: usual.baseline,
+    box,
+  };
 }
 
 export function marked({ text, box }: Piece): Marked {

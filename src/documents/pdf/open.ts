@@ -57,7 +57,11 @@ export async function withPdf<Result>(
         // A copy, because pdf.js may detach what it is given.
         return new Uint8Array(await platform.pdfFile(FOLDERS[kind]!, filename));
       } catch (cause) {
-        missing = new GainfulError("download", `It needs ${filename}, which could not be loaded (${messageOf(cause)}).`, cause);
+        missing = new GainfulError(
+          "download",
+          `It needs ${filename}, which could not be loaded (${messageOf(cause)}).`,
+          cause,
+        );
         throw missing;
       }
     }

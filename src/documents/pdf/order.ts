@@ -62,15 +62,21 @@ function gathered(lines: Line[]): Line[] {
   const places = new Map(loose.map((line, i) => [line, i]));
   const levels = runs(
     loose.toSorted((a, b) => a.baseline - b.baseline),
-    (_, next, level) => Math.abs(next.baseline - at(level, 0).baseline) < 0.3 * next.size && isLevel(at(level, 0), next),
+    (_, next, level) =>
+      Math.abs(next.baseline - at(level, 0).baseline) < 0.3 * next.size && isLevel(at(level, 0), next),
   );
   const cellsOf = (level: Line[]) => level.flatMap(({ cells }) => cells).sort((a, b) => a.start - b.start);
   const isData = (level: Line[]) => cellsOf(level).length > 1 && cellsOf(level).some(({ text }) => isFigure(text));
   const drawnAt = (level: Line[]) => level.map((line) => places.get(line)!);
   let ordered = lines;
-  for (const band of runs(levels, (level, next) => at(next, 0).baseline - at(level, 0).baseline < 3 * at(next, 0).size)) {
+  for (const band of runs(
+    levels,
+    (level, next) => at(next, 0).baseline - at(level, 0).baseline < 3 * at(next, 0).size,
+  )) {
     const data = band.filter(isData);
-    const tangled = data.filter((level, i) => i > 0 && Math.min(...drawnAt(level)) < Math.max(...drawnAt(at(data, i - 1))));
+    const tangled = data.filter(
+      (level, i) => i > 0 && Math.min(...drawnAt(level)) < Math.max(...drawnAt(at(data, i - 1))),
+    );
     if (data.length < Math.max(FEWEST_LINES, band.length / 2) || tangled.length < data.length / 2) continue;
     const members = new Set(band.flat());
     const first = ordered.find((line) => members.has(line));
@@ -81,7 +87,11 @@ function gathered(lines: Line[]): Line[] {
 }
 
 function extentOf(stack: Line[]) {
-  const middle = (values: number[]) => at(values.toSorted((a, b) => a - b), values.length >> 1);
+  const middle = (values: number[]) =>
+    at(
+      values.toSorted((a, b) => a - b),
+      values.length >> 1,
+    );
   const [first, last] = [at(stack, 0), at(stack, -1)];
   return {
     stack,
@@ -102,7 +112,10 @@ function precedes(a: Extent, b: Extent): boolean {
   const overlap = (low: "left" | "top", high: "right" | "bottom", of: typeof Math.max) =>
     (Math.min(a[high], b[high]) - Math.max(a[low], b[low])) / of(a[high] - a[low], b[high] - b[low]);
   const [first, second] = a.leftward ? [b, a] : [a, b];
-  return (a.bottom < b.top && overlap("left", "right", Math.max) > 0.8) || (first.right < second.left && overlap("top", "bottom", Math.min) > 0.5);
+  return (
+    (a.bottom < b.top && overlap("left", "right", Math.max) > 0.8) ||
+    (first.right < second.left && overlap("top", "bottom", Math.min) > 0.5)
+  );
 }
 
 export function inReadingOrder(lines: Line[]): Line[] {

@@ -32,7 +32,14 @@ function boxOf([x1, y1, x2, y2]: number[], viewport: PageViewport, turns = 0, le
   const across = (x = 0, y = 0) => (a * x + c * y + e) / viewport.width;
   const down = (x = 0, y = 0) => (b * x + d * y + f) / viewport.height;
   const [xs, ys] = [across, down].map((to) => [to(x1, y1), to(x2, y2)]) as [number[], number[]];
-  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys), turns, leftward };
+  return {
+    left: Math.min(...xs),
+    top: Math.min(...ys),
+    right: Math.max(...xs),
+    bottom: Math.max(...ys),
+    turns,
+    leftward,
+  };
 }
 
 function place(item: TextItem, viewport: PageViewport): Piece {
@@ -47,7 +54,10 @@ function place(item: TextItem, viewport: PageViewport): Piece {
   const turns = Math.round(viewport.rotation / 90 - angle / (Math.PI / 2)) & 3;
   return {
     // Symbol fonts put their bullets in the private use area.
-    text: item.str.replace(/^\p{Co}$/u, "•").replace(/[\u00ad\u2010]$/, "-").replace(/[\p{Cc}\u00ad]/gu, ""),
+    text: item.str
+      .replace(/^\p{Co}$/u, "•")
+      .replace(/[\u00ad\u2010]$/, "-")
+      .replace(/[\p{Cc}\u00ad]/gu, ""),
     size,
     font: item.fontName,
     start: x * cos + y * sin,
@@ -60,9 +70,12 @@ function place(item: TextItem, viewport: PageViewport): Piece {
 function entryOf(annotation: v.InferOutput<typeof Annotation>): string {
   const { subtype, fieldName, alternativeText, fieldValue, options, checkBox, contentsObj } = annotation;
   if (subtype === "FreeText") return contentsObj?.str ?? "";
-  if (subtype !== "Widget") return ["Link", "Popup"].includes(subtype) || !contentsObj?.str ? "" : `Note: ${contentsObj.str}`;
+  if (subtype !== "Widget")
+    return ["Link", "Popup"].includes(subtype) || !contentsObj?.str ? "" : `Note: ${contentsObj.str}`;
   const own = annotation.buttonValue ?? annotation.exportValue;
-  const values = [fieldValue ?? []].flat().filter((value) => value.trim() && value !== "Off" && (own ?? value) === value);
+  const values = [fieldValue ?? []]
+    .flat()
+    .filter((value) => value.trim() && value !== "Off" && (own ?? value) === value);
   const shown = values.map((value) => options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value);
   if (!shown.length || annotation.password) return "";
   return `${alternativeText || fieldName}: ${checkBox && /^(?:on|yes|\d)$/i.test(shown[0]!) ? "ticked" : shown.join(", ")}`;

@@ -17,8 +17,7 @@ const [SCAN, FIGURE] = [0.5, 0.04];
 const MANY_PATHS = 20;
 const REPORT_EVERY = 20;
 
-const lettersIn = (lines: Line[]) =>
-  sum(lines.map(({ text }) => text.replace(/[^\p{L}\p{N}]+/gu, "").length));
+const lettersIn = (lines: Line[]) => sum(lines.map(({ text }) => text.replace(/[^\p{L}\p{N}]+/gu, "").length));
 
 function hasFewLetters(lines: Line[]): boolean {
   return lettersIn(lines.slice(0, 8)) < FEW_LETTERS && lettersIn(lines) < FEW_LETTERS;
@@ -29,7 +28,9 @@ function withScan(page: Page, { lines }: Scan): Page {
   const layer = page.lines.filter((line) => lettersIn([line]) > line.text.length / 4);
   const covers = ({ box: a }: Line, { box: b }: Line) =>
     a.left < b.right && b.left < a.right && a.top < (b.top + b.bottom) / 2 && (b.top + b.bottom) / 2 < a.bottom;
-  const fresh = lines.filter((line) => !layer.some((known) => covers(known, line) && known.text.length > line.text.length / 2));
+  const fresh = lines.filter(
+    (line) => !layer.some((known) => covers(known, line) && known.text.length > line.text.length / 2),
+  );
   const above = layer.filter(({ depth }) => depth < 0.5);
   return { ...page, lines: [...above, ...fresh, ...layer.filter((line) => !above.includes(line))] };
 }

@@ -54,7 +54,8 @@ function extend(rows: DrawnRow[], piece: Piece, sameLine: boolean): boolean {
   const cell = at(row.cells, -1);
   const last = at(cell.pieces, -1);
   const rise = (row.bottom - piece.baseline) / piece.size;
-  const beside = piece.start > cell.right && rise > -0.9 && rise < 1.3 * TALLEST_CELL && piece.box.turns === last.box.turns;
+  const beside =
+    piece.start > cell.right && rise > -0.9 && rise < 1.3 * TALLEST_CELL && piece.box.turns === last.box.turns;
   if (beside || sameLine) {
     if (row.cells.length === 1) reclaim(rows, piece);
     row.cells.push(cellOf(piece));

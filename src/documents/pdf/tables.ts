@@ -1,8 +1,8 @@
 import { at, ranked } from "../../core/lists.ts";
 import { commonest } from "../commonest.ts";
 import { cellsOf, findHeader, isFigure, type Row } from "../header.ts";
-import { joined, type Marked } from "../text-builder.ts";
 import type { Mend } from "../line-ends.ts";
+import { joined, type Marked } from "../text-builder.ts";
 import { type Line, marked } from "./lines.ts";
 import { type Cell, type DrawnRow, rowsOf } from "./rows.ts";
 
@@ -24,7 +24,8 @@ const textOf = ({ pieces }: Cell) => pieces.map(({ text }) => text).join(" ");
 
 /** Whether the gaps in the row with fewer cells mostly lie under those in the other. */
 function aligns(a: DrawnRow, b: DrawnRow): boolean {
-  const gaps = ({ cells }: DrawnRow) => cells.slice(1).map(({ left }, i) => ({ left: at(cells, i).right, right: left }));
+  const gaps = ({ cells }: DrawnRow) =>
+    cells.slice(1).map(({ left }, i) => ({ left: at(cells, i).right, right: left }));
   const [few, many] = [gaps(a), gaps(b)].sort((x, y) => x.length - y.length) as [Extent[], Extent[]];
   return few.filter((gap) => many.some((other) => overlap(gap, other) > 0)).length > 0.6 * few.length;
 }
@@ -37,7 +38,8 @@ function endOfRun(rows: DrawnRow[], first: number): number {
     const gap = (row.top - before.bottom) / row.size;
     if (gap > WIDEST_GAP || gap < -1 || (row.cells.length > 1 && !aligns(at(rows, last), row))) break;
     // A line that runs across the columns is prose.
-    if (row.cells.length === 1 && at(rows, last).cells.filter((cell) => overlap(cell, at(row.cells, 0)) > 0).length > 2) break;
+    if (row.cells.length === 1 && at(rows, last).cells.filter((cell) => overlap(cell, at(row.cells, 0)) > 0).length > 2)
+      break;
     if (row.cells.length > 1) last = i;
   }
   return last + 1;
@@ -46,9 +48,15 @@ function endOfRun(rows: DrawnRow[], first: number): number {
 /** The columns as the usual rows have them, with those that only some rows fill. */
 function columnsOf(rows: DrawnRow[]): Extent[] {
   const full = rows.filter(({ cells }) => cells.length > 1);
-  const usual = commonest(full, ({ cells }) => cells.length, ({ cells }) => cells.length);
+  const usual = commonest(
+    full,
+    ({ cells }) => cells.length,
+    ({ cells }) => cells.length,
+  );
   const columns: Extent[] = [];
-  for (const { left, right } of ranked(full, ({ cells }) => Number(cells.length === usual)).flatMap(({ cells }) => cells)) {
+  for (const { left, right } of ranked(full, ({ cells }) => Number(cells.length === usual)).flatMap(
+    ({ cells }) => cells,
+  )) {
     const [only, second] = columns.filter((column) => overlap(column, { left, right }) > 0);
     if (!only) columns.push({ left, right });
     else if (!second) Object.assign(only, { left: Math.min(only.left, left), right: Math.max(only.right, right) });
@@ -62,7 +70,8 @@ function placed(cells: Cell[], columns: Extent[], mend: Mend): Row {
     const text = mend(cell.pieces.map(marked));
     const covered = [...columns.keys()].filter((i) => overlap(at(columns, i), cell) > 0);
     const nearest = ranked(columns.keys(), (i) => overlap(at(columns, i), cell));
-    for (const i of covered.length ? covered : nearest.slice(0, 1)) row[i] = row[i] ? joined([row[i], text], " ") : text;
+    for (const i of covered.length ? covered : nearest.slice(0, 1))
+      row[i] = row[i] ? joined([row[i], text], " ") : text;
   }
   return row;
 }
@@ -71,7 +80,10 @@ function placed(cells: Cell[], columns: Extent[], mend: Mend): Row {
 function unwrapped(drawn: DrawnRow[], rows: Row[], mend: Mend): Row[] {
   const found: Row[] = [];
   for (const [i, row] of rows.entries()) {
-    const [upper, close] = [found.at(-1), i > 0 && at(drawn, i).top - at(drawn, i - 1).bottom < 1.45 * at(drawn, i).size];
+    const [upper, close] = [
+      found.at(-1),
+      i > 0 && at(drawn, i).top - at(drawn, i - 1).bottom < 1.45 * at(drawn, i).size,
+    ];
     const cells = cellsOf(row);
     const goesOn = cells.length < cellsOf(upper ?? []).length && cells.every(({ text }) => /^\p{Ll}/u.test(text));
     if (upper && close && (goesOn || !row[0]) && !cells.some(({ text }) => isFigure(text))) {
@@ -94,9 +106,13 @@ function countHeader(drawn: DrawnRow[], rows: Row[]): number {
   const data = rows.findIndex((row, i) => i >= end && isData(row));
   const body = drawn.slice(end);
   const wrapped = (i: number) => at(drawn, i).top - at(drawn, i - 1).bottom < 1.3 * at(drawn, i).size;
-  const stacked = data > 0 && data <= MOST_HEADER_LINES && rows.slice(end, data).every((row, i) => wrapped(end + i) && cellsOf(row).length > 1);
+  const stacked =
+    data > 0 &&
+    data <= MOST_HEADER_LINES &&
+    rows.slice(end, data).every((row, i) => wrapped(end + i) && cellsOf(row).length > 1);
   if (stacked && rows.slice(data).filter(isData).length > 0.8 * (rows.length - data)) return data;
-  const distinctive = fonts(drawn[end - 1]) !== fonts(drawn.at(-1)) || body.filter(hasDigits).length > 0.7 * body.length;
+  const distinctive =
+    fonts(drawn[end - 1]) !== fonts(drawn.at(-1)) || body.filter(hasDigits).length > 0.7 * body.length;
   const names = cellsOf(at(rows, first)).map(({ text }) => text);
   const isCaption = names.length === 2 && names.some((name) => /\d|:$|(?:\S+ ){4}/.test(name));
   return distinctive && !isCaption ? end : 0;
@@ -117,7 +133,8 @@ function alignHeader(header: Row[], body: Row[], columns: Extent[]): void {
     const centres = labels.map((label) => (middle(row.indexOf(label)) + middle(row.lastIndexOf(label))) / 2);
     for (const [i, centre] of centres.entries()) {
       const reach = Math.min(centre - (centres[i - 1] ?? -Infinity), (centres[i + 1] ?? Infinity) - centre) / 2;
-      for (const column of columns.keys()) if (names[column] && Math.abs(middle(column) - centre) < reach) row[column] ??= labels[i];
+      for (const column of columns.keys())
+        if (names[column] && Math.abs(middle(column) - centre) < reach) row[column] ??= labels[i];
     }
   }
 }
@@ -125,7 +142,8 @@ function alignHeader(header: Row[], body: Row[], columns: Extent[]): void {
 function tableOf(drawn: DrawnRow[], mend: Mend): DrawnTable | undefined {
   const full = drawn.filter(({ cells }) => cells.length > 1);
   const columns = columnsOf(drawn);
-  const isLabelled = ({ cells }: DrawnRow) => /^(?:\S|\(?\w{1,3}[.)])$/.test(textOf(at(cells, 0))) && cells.length === 2;
+  const isLabelled = ({ cells }: DrawnRow) =>
+    /^(?:\S|\(?\w{1,3}[.)])$/.test(textOf(at(cells, 0))) && cells.length === 2;
   const spaced = full.some(({ lines }) => lines.length > 1 || at(lines, 0).tabular);
   const figured = full.filter(({ cells }) => cells.some((cell) => isFigure(textOf(cell)))).length > full.length / 2;
   if (full.length < 2 || columns.length < 2 || full.every(isLabelled) || !(spaced || figured)) return undefined;

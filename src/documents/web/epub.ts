@@ -34,5 +34,9 @@ export const read: Reader = async (bytes) => {
   }
   const missing = chapters.filter((chapter) => !file.has(chapter));
   const title = oneLine(within(book, "title")[0]?.text ?? "").slice(0, LONGEST_HEADING) || undefined;
-  return { ...builder, title, warnings: missing.length ? [`Chapters missing from the file: ${missing.join(", ")}.`] : [] };
+  return {
+    ...builder,
+    title,
+    warnings: missing.length ? [`Chapters missing from the file: ${missing.join(", ")}.`] : [],
+  };
 };

@@ -32,7 +32,9 @@ function articleIn(body: HTMLElement): Element {
   for (const [i, element] of elements.entries()) element.setAttribute(PLACE, String(i));
   const options = { serializer: (node: Node) => node as Element };
   const found = new Readability(parseBody(body.innerHTML).ownerDocument, options).parse()?.content;
-  const kept = [...(found?.querySelectorAll(`[${PLACE}]`) ?? [])].map((one) => elements[Number(one.getAttribute(PLACE))]!);
+  const kept = [...(found?.querySelectorAll(`[${PLACE}]`) ?? [])].map(
+    (one) => elements[Number(one.getAttribute(PLACE))]!,
+  );
   let around: Element = kept[0] ?? body;
   for (const element of kept) while (!around.contains(element)) around = around.parentElement!;
   const enough = MOST * proseIn(body);

@@ -6,7 +6,7 @@ import type { Answer } from "../../engine/answer.ts";
 import type { Recalled } from "../../engine/engine.ts";
 import type { Ranking } from "../../engine/selection.ts";
 import { type Row, toRows } from "../rows.ts";
-import { engine } from "./engine.ts";
+import { documents, engine } from "./engine.ts";
 
 export type Side = "relevance" | "gain";
 
@@ -33,6 +33,9 @@ export interface Measuring {
 
 export const view = signal<Side | "both">("gain");
 export const length = signal<AnswerLength>("short");
+/** The documents that are ticked. With none, a question goes to all. */
+export const chosen = signal<string[]>([]);
+export const scope = computed(() => chosen.value.filter((name) => documents.value.some((one) => one.name === name)));
 export const inquiry = signal<Inquiry | undefined>(undefined);
 export const measuring = signal<Measuring | undefined>(undefined);
 
@@ -78,8 +81,9 @@ export async function ask(question: string): Promise<void> {
   const show = updater(signal);
   try {
     const { api } = await engine();
-    show({ keywordHits: await api.searchKeywords(question) });
-    const ranked = await api.rank(question, { signal, report: (stage) => show({ ranking: stage }) });
+    const within = { documents: scope.value.length ? scope.value : undefined };
+    show({ keywordHits: await api.searchKeywords(question, within) });
+    const ranked = await api.rank(question, within, { signal, report: (stage) => show({ ranking: stage }) });
     for (const select of view.value === "relevance"
       ? (["relevance", "gain"] as const)
       : (["gain", "relevance"] as const)) {

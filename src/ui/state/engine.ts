@@ -23,9 +23,20 @@ export function showProblem(error: unknown): void {
   if (!hasCode(error, "aborted")) state.value = { ...state.value, problem: messageOf(error) };
 }
 
-/** Starts the engine afresh, as new model settings require. */
-export function startEngine(): void {
+/** Runs a job on the engine, and shows its failure. */
+export function withEngine(job: (api: Host) => Promise<unknown>): Promise<unknown> {
+  return engine()
+    .then(({ api }) => job(api))
+    .catch(showProblem);
+}
+
+export function stopEngine(): void {
   connection?.stop();
+}
+
+/** Starts the engine afresh, as new model settings or another collection require. */
+export function startEngine(): void {
+  stopEngine();
   connection = connect<Host>(new Worker(new URL("../../../workers/engine.ts", import.meta.url), { type: "module" }));
   state.value = { documents: state.value.documents };
   const report = (next: HostState) => {

@@ -1,44 +1,23 @@
 import { signal } from "@preact/signals";
 import { fromEvent } from "file-selector";
-import type { Added, InputFile } from "../../engine/engine.ts";
+import type { InputFile } from "../../core/reading.ts";
+import { isClutter } from "../../documents/formats.ts";
+import type { Added } from "../../engine/importing.ts";
 import sample from "../sample.json";
 import { clearQuestion } from "./asking.ts";
-import { engine, showProblem } from "./engine.ts";
+import { engine, showProblem, withEngine } from "./engine.ts";
 import { clearTrial } from "./trial.ts";
+import { viewing } from "./viewer.ts";
 
-export interface FileNote {
-  file: string;
-  text: string;
-  failed: boolean;
-}
-
-/** Files that are still to be read. */
-export const unread = signal(0);
-/** What the user should know about files that were not simply added. */
-export const fileNotes = signal<FileNote[]>([]);
-
-function notesOn(name: string, { file, status, error, warnings = [] }: Added): FileNote[] {
-  const outcomes = {
-    added: file === name ? undefined : `Kept as ${file}, because another document has its name.`,
-    replaced: "It replaced its earlier version.",
-    unchanged: "It is already here.",
-    duplicate: `It is already here, as ${file}.`,
-    failed: error,
-  };
-  return [outcomes[status] ?? [], warnings].flat().map((text) => ({ file: name, text, failed: status === "failed" }));
-}
+/** How many drops are still being stored. Until they are, the engine must not be restarted. */
+export const arriving = signal(0);
 
 async function add(files: InputFile[]): Promise<void> {
-  let read = 0;
-  unread.value += files.length;
-  const report = (added: Added) => {
-    fileNotes.value = [...fileNotes.value, ...notesOn(files[read++]!.name, added)];
-    unread.value--;
-  };
+  arriving.value++;
   try {
-    await (await engine()).api.add(files, { report });
+    await (await engine()).api.add(files);
   } finally {
-    unread.value -= files.length - read;
+    arriving.value--;
   }
 }
 
@@ -48,7 +27,9 @@ export function addFrom(event: Event): Promise<void> {
     .then((found) => {
       const files = found.filter((item) => item instanceof File);
       const named = files.map((content) => ({ name: (content.path ?? content.name).replace(/^\.?\//, ""), content }));
-      return add(named.filter(({ name }) => !name.includes("/.")));
+      // A file that was picked by itself is always wanted.
+      const wanted = named.filter(({ name }) => !name.includes("/") || !isClutter(name));
+      return add(wanted.map((file) => ({ ...file, revises: true })));
     })
     .catch(showProblem);
 }
@@ -62,11 +43,19 @@ export function addSample(): void {
   Promise.all(sample.files.map(fetchFile)).then(add).catch(showProblem);
 }
 
-/** What is on screen may quote the document, so that goes too. */
-export function remove(name: string): void {
+/** Brings back the version that a file replaced, beside the new one. */
+export function keepBoth({ file, earlier }: Added): void {
+  void withEngine((api) => api.dismiss(file).then(() => add([{ name: file, content: earlier! }])));
+}
+
+/** Whatever on screen may quote a document. */
+export function clearScreen(): void {
   clearQuestion();
   clearTrial();
-  engine()
-    .then(({ api }) => api.remove(name))
-    .catch(showProblem);
+  viewing.value = undefined;
+}
+
+export function remove(name: string): void {
+  clearScreen();
+  void withEngine((api) => api.remove(name));
 }

@@ -4,7 +4,7 @@ import { HUB } from "../../models/catalogue.ts";
 
 const KEY = "gainful-preferences";
 
-export interface Preferences extends Pick<Settings, "generator" | "gpu"> {
+export interface Preferences extends Pick<Settings, "collection" | "generator" | "gpu"> {
   /** Where models are downloaded from. It may be relative to the page. */
   address: string;
   theme: "system" | "light" | "dark";
@@ -12,6 +12,7 @@ export interface Preferences extends Pick<Settings, "generator" | "gpu"> {
 
 const DEFAULTS: Preferences = {
   address: import.meta.env.VITE_MODELS ?? HUB,
+  collection: "default",
   generator: "auto",
   gpu: "auto",
   theme: "system",
@@ -35,12 +36,16 @@ export function prefer(change: Partial<Preferences>): void {
   localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(chosen)));
 }
 
+export function forgetPreferences(): void {
+  localStorage.removeItem(KEY);
+}
+
 export function currentSettings(): Settings {
-  const { address, generator, gpu } = preferences.value;
+  const { address, collection, generator, gpu } = preferences.value;
   const source = modelFolder.value.length
     ? modelFolder.value
     : new URL(address || HUB, location.href).href.replace(/\/+$/, "");
-  return { base: new URL(".", location.href).href, source, generator, gpu };
+  return { base: new URL(".", location.href).href, collection, source, generator, gpu };
 }
 
 effect(() => {

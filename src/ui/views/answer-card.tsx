@@ -1,9 +1,11 @@
 import { isVerdict } from "../../answer/support.ts";
 import { placeOf } from "../../core/documents.ts";
+import { distinct } from "../../core/lists.ts";
 import type { Answer } from "../../engine/answer.ts";
 import { documentsAreSilent } from "../../engine/selection.ts";
 import type { Inquiry, Side } from "../state/asking.ts";
 import { modelsReady } from "../state/engine.ts";
+import { Place } from "./place.tsx";
 
 function waitingFor({ ranking }: Inquiry, side: Side): string {
   if (!modelsReady.value) return "Waiting for the models. Your question is kept.";
@@ -17,7 +19,11 @@ function Checked({ answer: { answer, source, sentences, context, memory } }: { a
   if (source === "none") return <p class="answer-text declined">Your documents do not answer this.</p>;
   const verdict = isVerdict(answer);
   const flagged = source === "documents" && !verdict ? sentences.filter(({ supported }) => !supported) : [];
-  const places = [...new Set(context.map(placeOf))].join(" · ");
+  const spansAt = (place: string) => context.filter((one) => placeOf(one) === place).flatMap(({ spans }) => spans);
+  const places = distinct(context, placeOf).flatMap((one, i) => [
+    i > 0 && " · ",
+    <Place key={placeOf(one)} source={one} spans={spansAt(placeOf(one))} />,
+  ]);
   return (
     <>
       <p class="answer-text">

@@ -3,12 +3,15 @@ import { inquiry } from "../state/asking.ts";
 import { documents, state } from "../state/engine.ts";
 import { addFrom } from "../state/library.ts";
 import { inLab } from "../state/place.ts";
+import { viewing } from "../state/viewer.ts";
 import { AskBox } from "./ask-box.tsx";
+import { Imports } from "./imports.tsx";
 import { Lab } from "./lab.tsx";
-import { FileNotes, Library } from "./library.tsx";
+import { Library } from "./library.tsx";
 import { ModelStatus } from "./model-status.tsx";
 import { Results } from "./results.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { Viewer } from "./viewer.tsx";
 import { Suggestions, Welcome } from "./welcome.tsx";
 
 function Work() {
@@ -33,11 +36,12 @@ export function App() {
         {hasDocuments && <Library />}
         <main>
           {hasDocuments ? !inLab.value && <AskBox /> : state.value.documents && <Welcome />}
-          <FileNotes />
+          <Imports />
           <ModelStatus />
           {hasDocuments && <Work />}
         </main>
       </div>
+      {viewing.value && <Viewer {...viewing.value} />}
     </div>
   );
 }

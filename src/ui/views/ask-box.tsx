@@ -1,5 +1,6 @@
 import { computed, useSignal, useSignalEffect } from "@preact/signals";
-import { ask, inquiry, isAnswering, length, stop, view } from "../state/asking.ts";
+import { counted } from "../../core/amounts.ts";
+import { ask, chosen, inquiry, isAnswering, length, scope, stop, view } from "../state/asking.ts";
 import { Segmented } from "./segmented.tsx";
 
 const asked = computed(() => inquiry.value?.question);
@@ -40,6 +41,14 @@ export function AskBox() {
           </button>
         )}
       </form>
+      {scope.value.length > 0 && (
+        <p class="muted">
+          Asking only in {scope.value.length === 1 ? scope.value[0] : counted(scope.value.length, "document")}.{" "}
+          <button type="button" class="place-link" onClick={() => (chosen.value = [])}>
+            Ask in all
+          </button>
+        </p>
+      )}
       <div class="controls">
         <Segmented
           label="Choose evidence by"

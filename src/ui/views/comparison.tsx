@@ -1,7 +1,8 @@
 import { excerptText, passageKey } from "../../core/documents.ts";
 import { heading } from "../format.ts";
-import { inGainOrder, type Row } from "../rows.ts";
+import { inGainOrder, type Row, spansOf } from "../rows.ts";
 import { rows, type Side } from "../state/asking.ts";
+import { opening } from "./place.tsx";
 import { Movement, RowScores, Scores } from "./scores.tsx";
 
 function Column({ side, order }: { side: Side; order: Row[] }) {
@@ -12,7 +13,7 @@ function Column({ side, order }: { side: Side; order: Row[] }) {
           side === "gain" && row.candidate?.context.findLast(({ passage }) => passageKey(passage) === row.key);
         const text = excerpt ? excerptText(excerpt) : row.passage.text.slice(0, 400);
         return (
-          <li key={row.key} title={text}>
+          <li key={row.key} title={text} {...opening(row.passage.document, spansOf(row, side))}>
             <header>
               <h3>
                 <span class="muted">{(side === "gain" ? row.gainRank : row.relevanceRank) ?? "–"}</span>{" "}

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { excerptText, passageKey, placeOf, type Span } from "../../core/documents.ts";
+import { excerptText, inDocument, passageKey, type Span } from "../../core/documents.ts";
 import { heading } from "../format.ts";
-import { inGainOrder, type Row } from "../rows.ts";
+import { inGainOrder, type Row, spansOf } from "../rows.ts";
 import { inquiry, rows, type Side } from "../state/asking.ts";
+import { opening, Place } from "./place.tsx";
 import { Movement, RowScores } from "./scores.tsx";
 
 /** Characters shown on each side of a highlight, and of a passage that has none. */
@@ -28,14 +29,14 @@ function Item({ row, side, place }: { row: Row; side: Side; place: number }) {
   const answer = inquiry.value?.[side];
   const given = typeof answer === "object" && answer.passages.some(({ id }) => id === passage.id);
   return (
-    <li data-key={key} data-side={given ? side : undefined}>
+    <li data-key={key} data-side={given ? side : undefined} {...opening(passage.document, spansOf(row, side))}>
       <span class="place" aria-hidden="true">
         {place}
       </span>
       <div class="body">
         <header>
           <h3>{heading(passage)}</h3>
-          <span class="muted">{placeOf(passage)}</span>
+          <Place source={passage} spans={spansOf(row, side)} />
           {side === "gain" && <Movement row={row} />}
           {given && <span class="tag solid">given to the model</span>}
         </header>
@@ -43,7 +44,8 @@ function Item({ row, side, place }: { row: Row; side: Side; place: number }) {
           .filter((excerpt) => passageKey(excerpt.passage) !== key)
           .map((excerpt) => (
             <p key={`${passageKey(excerpt.passage)} ${excerpt.start}`} class="via" dir="auto">
-              With {heading(excerpt.passage)}: <mark>{excerptText(excerpt)}</mark>
+              With {heading(excerpt.passage)}:{" "}
+              <mark {...opening(excerpt.passage.document, [inDocument(excerpt)])}>{excerptText(excerpt)}</mark>
             </p>
           ))}
         <PassageText text={passage.text} mark={evidence.at(-1)} />

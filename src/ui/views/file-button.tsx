@@ -2,7 +2,8 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 
 interface Props {
-  accept: string;
+  accept?: string;
+  folder?: boolean;
   multiple?: boolean;
   primary?: boolean;
   disabled?: boolean;
@@ -10,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function FileButton({ accept, multiple, primary, disabled, onChoose, children }: Props) {
+export function FileButton({ accept, folder, multiple, primary, disabled, onChoose, children }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const choose = (event: Event) => {
     const picker = event.currentTarget as HTMLInputElement;
@@ -28,7 +29,15 @@ export function FileButton({ accept, multiple, primary, disabled, onChoose, chil
       >
         {children}
       </button>
-      <input ref={input} type="file" multiple={multiple} hidden accept={accept} onChange={choose} />
+      <input
+        ref={input}
+        type="file"
+        multiple={multiple}
+        hidden
+        accept={accept}
+        {...(folder && { webkitdirectory: true })}
+        onChange={choose}
+      />
     </>
   );
 }

@@ -1,76 +1,90 @@
+import { useSignal } from "@preact/signals";
+import { counted } from "../../core/amounts.ts";
 import { sum } from "../../core/numbers.ts";
 import { FORMATS } from "../../documents/formats.ts";
-import { counted } from "../format.ts";
-import { documents, state } from "../state/engine.ts";
-import { addFrom, fileNotes, remove, unread } from "../state/library.ts";
+import { chosen } from "../state/asking.ts";
+import { documents } from "../state/engine.ts";
+import { addFrom, remove } from "../state/library.ts";
+import { openDocument } from "../state/viewer.ts";
 import { FileButton } from "./file-button.tsx";
 
 const ACCEPTED = [...FORMATS.keys()].map((extension) => `.${extension}`).join(",");
 const startsOpen = matchMedia("(min-width: 860px)").matches;
+/** With more documents than the first, a filter is offered. No more than the second are listed. */
+const [FEW, MOST_LISTED] = [12, 500];
 
 export function AddFiles({ primary }: { primary?: boolean }) {
   return (
-    <FileButton accept={ACCEPTED} multiple primary={primary} onChoose={addFrom}>
-      Add files
-    </FileButton>
+    <>
+      <FileButton accept={ACCEPTED} multiple primary={primary} onChoose={addFrom}>
+        Add files
+      </FileButton>
+      <FileButton folder onChoose={addFrom}>
+        Add a folder
+      </FileButton>
+    </>
+  );
+}
+
+function Entry({ name, passages }: { name: string; passages: number }) {
+  const others = chosen.value.filter((other) => other !== name);
+  const isChosen = others.length < chosen.value.length;
+  return (
+    <li>
+      <input
+        type="checkbox"
+        aria-label={`Ask only in ${name}`}
+        checked={isChosen}
+        onChange={() => (chosen.value = isChosen ? others : [...others, name])}
+      />
+      <button
+        type="button"
+        class="name"
+        title={`${name}: ${counted(passages, "passage")}`}
+        onClick={() => openDocument(name)}
+      >
+        {name}
+      </button>
+      <button
+        type="button"
+        class="quiet"
+        aria-label={`Remove ${name}`}
+        onClick={() => confirm(`Remove ${name}?`) && remove(name)}
+      >
+        ×
+      </button>
+    </li>
   );
 }
 
 export function Library() {
+  const filter = useSignal("");
   const passages = sum(documents.value.map((document) => document.passages));
-  const embedded = sum(documents.value.map((document) => document.embedded));
+  const matching = documents.value.filter(({ name }) => name.toLowerCase().includes(filter.value.toLowerCase()));
   return (
     <aside class="library" aria-label="Documents">
       <details open={startsOpen}>
         <summary>
           {counted(documents.value.length, "document")} <span class="muted">{counted(passages, "passage")}</span>
         </summary>
+        {(documents.value.length > FEW || filter.value) && (
+          <input
+            type="search"
+            aria-label="Filter by name"
+            placeholder="Filter by name"
+            onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
+          />
+        )}
         <ul>
-          {documents.value.map(({ name, passages }) => (
-            <li key={name}>
-              <span title={`${name}: ${counted(passages, "passage")}`}>{name}</span>
-              <button
-                type="button"
-                class="quiet"
-                aria-label={`Remove ${name}`}
-                onClick={() => confirm(`Remove ${name}?`) && remove(name)}
-              >
-                ×
-              </button>
-            </li>
+          {matching.slice(0, MOST_LISTED).map(({ name, passages }) => (
+            <Entry key={name} name={name} passages={passages} />
           ))}
+          {matching.length > MOST_LISTED && <li class="muted">and {matching.length - MOST_LISTED} more</li>}
         </ul>
-        <AddFiles />
-      </details>
-      {embedded < passages && state.value.encoders?.phase === "ready" && (
-        <label class="progress">
-          Indexing {embedded.toLocaleString("en")} of {passages.toLocaleString("en")}. You can ask meanwhile.
-          <progress value={embedded} max={passages} />
-        </label>
-      )}
-    </aside>
-  );
-}
-
-export function FileNotes() {
-  return (
-    <div role="status">
-      {unread.value > 0 && <p class="note working">Reading {counted(unread.value, "file")}…</p>}
-      {fileNotes.value.length > 0 && (
-        <div class="note" data-tone={fileNotes.value.some(({ failed }) => failed) ? "bad" : undefined}>
-          <ul>
-            {fileNotes.value.map(({ file, text, failed }, i) => (
-              <li key={i}>
-                <strong>{file}</strong>
-                {failed && " was not added"}. {text}
-              </li>
-            ))}
-          </ul>
-          <button type="button" onClick={() => (fileNotes.value = [])}>
-            Dismiss
-          </button>
+        <div class="actions">
+          <AddFiles />
         </div>
-      )}
-    </div>
+      </details>
+    </aside>
   );
 }

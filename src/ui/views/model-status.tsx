@@ -1,7 +1,7 @@
 import type { LadderState } from "../../browser/ladder.ts";
+import { megabytes } from "../../core/amounts.ts";
 import { sum } from "../../core/numbers.ts";
 import { HUB } from "../../models/catalogue.ts";
-import { megabytes } from "../format.ts";
 import { ladders, proceed, state } from "../state/engine.ts";
 import { currentSettings } from "../state/preferences.ts";
 

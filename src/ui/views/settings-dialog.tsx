@@ -1,10 +1,10 @@
-import { useEffect, useRef } from "preact/hooks";
+import { megabytes } from "../../core/amounts.ts";
 import { GENERATORS, modelBytes, shortName } from "../../models/catalogue.ts";
-import { megabytes } from "../format.ts";
 import { ask, inquiry } from "../state/asking.ts";
 import { ladders, startEngine } from "../state/engine.ts";
-import { unread } from "../state/library.ts";
+import { arriving } from "../state/library.ts";
 import { modelFolder, type Preferences, prefer, preferences } from "../state/preferences.ts";
+import { CloseButton, Modal } from "./modal.tsx";
 
 function save(form: HTMLFormElement): void {
   const fields = new FormData(form);
@@ -22,8 +22,6 @@ function save(form: HTMLFormElement): void {
 }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
   const { address, generator, gpu, theme } = preferences.peek();
   const option =
     (current: string) =>
@@ -37,9 +35,9 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
     `${shortName(model)}, CPU (${megabytes(modelBytes(model))})`,
   ]);
   return (
-    <dialog ref={dialog} onClose={onClose} aria-labelledby="settings-title">
+    <Modal label="Settings" onClose={onClose}>
       <form method="dialog" onSubmit={(event) => save(event.currentTarget)}>
-        <h2 id="settings-title">Settings</h2>
+        <h2>Settings</h2>
         <p class="muted">{ladders.value.map(({ name, device }) => `${name} on the ${device}`).join(" · ")}</p>
         <label>
           Answering model
@@ -81,14 +79,12 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
           </select>
         </label>
         <div class="actions">
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Cancel
-          </button>
-          <button type="submit" class="primary" disabled={unread.value > 0}>
+          <CloseButton>Cancel</CloseButton>
+          <button type="submit" class="primary" disabled={arriving.value > 0}>
             Save
           </button>
         </div>
       </form>
-    </dialog>
+    </Modal>
   );
 }

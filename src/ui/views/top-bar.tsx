@@ -2,7 +2,9 @@ import { useSignal } from "@preact/signals";
 import { documents, modelsReady } from "../state/engine.ts";
 import { appFiles } from "../state/offline.ts";
 import { inLab } from "../state/place.ts";
+import { preferences } from "../state/preferences.ts";
 import { tuning } from "../state/tuning.ts";
+import { CollectionsDialog } from "./collections-dialog.tsx";
 import { SettingsDialog } from "./settings-dialog.tsx";
 
 const OFFLINE = {
@@ -14,6 +16,8 @@ const OFFLINE = {
 
 export function TopBar() {
   const settingsOpen = useSignal(false);
+  const collectionsOpen = useSignal(false);
+  const { collection } = preferences.value;
   const offline = modelsReady.value ? appFiles.value : "unsaved";
   return (
     <header class="top-bar">
@@ -36,6 +40,10 @@ export function TopBar() {
       <p class="offline" role="status" data-ready={offline === "saved"}>
         {OFFLINE[offline]}
       </p>
+      <button type="button" class="quiet collection" onClick={() => (collectionsOpen.value = true)}>
+        {collection === "default" ? "Collections" : `Collection: ${collection}`}
+      </button>
+      {collectionsOpen.value && <CollectionsDialog onClose={() => (collectionsOpen.value = false)} />}
       <button type="button" class="quiet" onClick={() => (settingsOpen.value = true)}>
         Settings
       </button>

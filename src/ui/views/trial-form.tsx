@@ -1,5 +1,5 @@
+import { counted } from "../../core/amounts.ts";
 import type { Method } from "../../evaluate/outcomes.ts";
-import { counted } from "../format.ts";
 import { METHOD_TEXTS } from "../methods.ts";
 import {
   clearTrial,

@@ -1,6 +1,7 @@
+import { counted } from "../../core/amounts.ts";
 import { signed } from "../../core/numbers.ts";
 import { countProbes, type MethodScore } from "../../evaluate/summary.ts";
-import { counted, score } from "../format.ts";
+import { score } from "../format.ts";
 import { methodName } from "../methods.ts";
 import { outcomes, scores } from "../state/trial.ts";
 import { Chart } from "./chart.tsx";

@@ -1,5 +1,5 @@
+import { counted } from "../../core/amounts.ts";
 import { describeProgress, describeResult } from "../../tune/report.ts";
-import { counted } from "../format.ts";
 import { state } from "../state/engine.ts";
 import { exportSelector, importSelector, pauseTuning, resetSelector, startTuning, tuning } from "../state/tuning.ts";
 import { Chart } from "./chart.tsx";

@@ -1,0 +1,118 @@
+/** A collection as a zip archive: a manifest, and a CBOR file for each record. */
+import { Encoder } from "cbor-x/index-no-eval";
+import * as v from "valibot";
+import { GainfulError, messageOf } from "../core/errors.ts";
+import { newerFormatError, STORE_FORMAT } from "../core/storage.ts";
+import { type Task, throwIfAborted } from "../core/task.ts";
+import { checkLimit } from "../documents/limits.ts";
+import { listZip, type Zipped } from "../documents/zip.ts";
+import type { Collection } from "../engine/collection.ts";
+import { type DocumentRecord, freeName, indexText } from "../engine/records.ts";
+import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
+import { type Packed, zipStream } from "./zip-writer.ts";
+
+const MANIFEST = "gainful-collection.json";
+const Manifest = v.object({ format: v.number() });
+const RECORD_PATH = /^(\w+)\/([\w-]{1,80})\.cbor$/;
+const cbor = new Encoder({ useRecords: false, tagUint8Array: true });
+
+export interface Imported {
+  /** The names of the documents that were new. */
+  added: string[];
+  /** How many the collection had already. */
+  present: number;
+  /** Whether the archive's tuned selector was left out, because the collection has its own. */
+  keptSelector: boolean;
+}
+
+export function exportCollection({ store }: Collection): ReadableStream<Uint8Array<ArrayBuffer>> {
+  async function* files(): AsyncGenerator<Packed> {
+    yield { path: MANIFEST, content: new Blob([JSON.stringify({ format: STORE_FORMAT })]) };
+    for (const table of CARRIED) {
+      for (const key of await store.keys(table)) {
+        const stored = await store.get(table, key);
+        if (stored === undefined) continue;
+        // The keyword index is quicker to build again than to check.
+        const value = table === "documents" ? { ...stored, postings: undefined } : stored;
+        const content = new Blob([cbor.encode(value) as Uint8Array<ArrayBuffer>]);
+        yield { path: `${table}/${key}.cbor`, content, compress: table !== "originals" && table !== "vectors" };
+      }
+    }
+  }
+  return zipStream(files());
+}
+
+async function parsed<Value>(file: Zipped, parse: (bytes: Uint8Array) => Value): Promise<Value> {
+  checkLimit("documentUnpacked", file.size);
+  const bytes = new Uint8Array(await (await file.blob()).arrayBuffer());
+  try {
+    return parse(bytes);
+  } catch (cause) {
+    throw new GainfulError(
+      "unreadable",
+      `It is damaged at ${file.path} (${messageOf(cause)}). Export it again.`,
+      cause,
+    );
+  }
+}
+
+async function recordsIn(archive: Blob) {
+  const files = await listZip(archive, (_, bytes) => checkLimit("collectionUnpacked", bytes));
+  const manifest = files.find(({ path }) => path === MANIFEST);
+  if (!manifest) throw new GainfulError("unreadable", "It is not an exported collection. To read its files, add it.");
+  const { format } = await parsed(manifest, (bytes) => v.parse(Manifest, JSON.parse(new TextDecoder().decode(bytes))));
+  if (format > STORE_FORMAT) throw newerFormatError();
+  return CARRIED.flatMap((table) =>
+    files.flatMap((file) => {
+      const [, folder, key] = RECORD_PATH.exec(file.path) ?? [];
+      const read = () => parsed<unknown>(file, (bytes) => v.parse(SCHEMAS[table], cbor.decode(bytes)));
+      return key && folder === table ? [{ table, key, read }] : [];
+    }),
+  );
+}
+
+/**
+ * Adds an archive's records to a collection. The whole archive is checked before anything is written, and nothing that
+ * the collection holds is overwritten, so an import that was cut short can be run again.
+ */
+export async function importCollection(
+  collection: Collection,
+  archive: Blob,
+  task: Task<{ done: number; total: number }> = {},
+): Promise<Imported> {
+  const records = await recordsIn(archive);
+  let done = 0;
+  const step = async () => {
+    throwIfAborted(task);
+    await task.report?.({ done: ++done, total: 2 * records.length });
+  };
+  for (const { read } of records) await read().then(step);
+
+  return collection.rewrite(async (store, own) => {
+    const held = new Map<Carried, Set<string>>();
+    for (const table of CARRIED) held.set(table, new Set(await store.keys(table)));
+    const [names, origins] = [new Set(own.map(({ name }) => name)), new Set(own.map(({ origin }) => origin))];
+    const renamed = new Map<string, string>();
+    const result: Imported = { added: [], present: 0, keptSelector: false };
+    for (const { table, key, read } of records) {
+      await step();
+      const isHeld = held.get(table)!.has(key);
+      if (table === "documents") {
+        const record = (await read()) as DocumentRecord;
+        const name = own.find(({ id }) => id === key)?.name ?? freeName(record.name, (taken) => names.has(taken));
+        renamed.set(record.name, name);
+        names.add(name);
+        const origin = origins.has(record.origin) ? undefined : record.origin;
+        if (isHeld) result.present++;
+        else await store.put(table, key, { ...record, id: key, name, origin, postings: indexText(record) });
+        if (!isHeld) result.added.push(name);
+      } else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
+      else if (table !== "settings" || !own.length) {
+        const value = (await read()) as { documents?: string[] };
+        const documents = value.documents?.map((name) => renamed.get(name));
+        if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value, documents } : value);
+      }
+    }
+    return result;
+  });
+}

@@ -1,0 +1,30 @@
+import type { Languages, Models } from "../core/models.ts";
+import { lazy, lazyEach } from "../core/task.ts";
+import { Ladder, type LadderState } from "./ladder.ts";
+import { fetchAdapter, Trainer } from "./selector-parts.ts";
+import type { Settings } from "./settings.ts";
+
+type Show = (state: { encoders?: LadderState; generator?: LadderState }) => void;
+
+/** The models of a page. `proceed` agrees to the downloads that are waiting, and tries again whatever failed. */
+export function browserModels(settings: Settings, languages: Languages, show: Show) {
+  const trainer = new Trainer(settings);
+  const ladders = lazy(async () => {
+    const rungs = await (await import("./rungs.ts")).chooseRungs(settings, languages);
+    return {
+      encoders: new Ladder(rungs.encoders, (encoders) => show({ encoders })),
+      generator: new Ladder(rungs.generators, (generator) => show({ generator })),
+    };
+  });
+  const models: Models = {
+    embedder: async () => (await (await ladders()).encoders.get()).embedder,
+    selector: async () => (await (await ladders()).encoders.get()).selector,
+    generator: async () => (await ladders()).generator.get(),
+    adapter: lazyEach((name) => fetchAdapter(name, settings)),
+    student: () => trainer.student(),
+  };
+  const proceed = async () => {
+    for (const ladder of Object.values(await ladders())) ladder.proceed();
+  };
+  return { models, trainer, proceed };
+}
