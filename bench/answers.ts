@@ -19,11 +19,11 @@ const { values, positionals } = parseArgs({ options: { rows: { type: "string" } 
 const [data, name = "", ...only] = positionals;
 const table = TABLES[name];
 if (!table) throw new Error(`Name a table: ${Object.keys(TABLES).join(", ")}.`);
-const { heldOut, generator, rows } = table;
+const { heldOut, generator, languages, rows } = table;
 const count = Number(values.rows ?? table.questions);
 
 async function open(set: string) {
-  if (!heldOut) return openSet(dataFolder(data), set, "dev", { threads: 1, generator });
+  if (!heldOut) return openSet(dataFolder(data), set, "dev", { threads: 1, generator, languages });
   const source = await openSource(dataFolder(data), set, 1);
   return { engine: source.engine, rows: source.heldOut };
 }
@@ -37,6 +37,7 @@ async function outcomesOf(
     set,
     heldOut && "held-out",
     generator?.split("/")[1],
+    languages,
     select,
     selector,
     ...Object.entries(options).flat(),

@@ -7,13 +7,13 @@ export async function timeAdding(page: Page, name: string, lines: string[]): Pro
     let started, indexing;
     document.addEventListener("change", () => (started = performance.now()), { capture: true, once: true });
     const observer = new MutationObserver(() => {
-      if (document.querySelector(".library progress")) indexing = true;
+      if (document.querySelector(".indexing")) indexing = true;
       else if (indexing) resolve(performance.now() - started), observer.disconnect();
     });
     observer.observe(document.body, { subtree: true, childList: true });
   })`);
   await page
-    .locator("input[type=file]")
+    .locator("input[multiple]")
     .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
   return lines.length / ((await timing) / 1000);
 }

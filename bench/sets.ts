@@ -32,9 +32,10 @@ async function corpusOf(data: string, set: string): Promise<Blob> {
 
 /** An engine over a set's whole corpus, and the questions of one split. WebQuestions has no corpus, and gets NQ's. */
 export async function openSet(data: string, set: string, split: "train" | "dev", options: OpenOptions = {}) {
-  const collection = set === "webquestions" ? "nq" : set;
+  const corpus = set === "webquestions" ? "nq" : set;
+  const collection = [corpus, options.languages].filter(Boolean).join("-");
   const engine = await open({ store: join(WORK, "stores"), collection, ...options });
-  if (!engine.list().length) await engine.add([{ name: "corpus.jsonl", content: await corpusOf(data, collection) }]);
+  if (!engine.list().length) await engine.add([{ name: "corpus.jsonl", content: await corpusOf(data, corpus) }]);
   await engine.embed();
   return { engine, rows: await readSet(data, set, split) };
 }

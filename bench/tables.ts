@@ -1,3 +1,4 @@
+import type { Languages } from "../src/core/models.ts";
 import type { Method } from "../src/evaluate/outcomes.ts";
 import { HELD_OUT } from "./selector/data.ts";
 
@@ -18,10 +19,12 @@ interface Table {
   /** On train questions that no selector learned from, for making choices. */
   heldOut?: boolean;
   generator?: string;
+  languages?: Languages;
 }
 
 const THREE = ["hotpotqa", "2wikimultihopqa", "nq"];
 const SIX = [...THREE, "squad", "triviaqa", "webquestions"];
+const XQUAD = ["xquad-de", "xquad-es", "xquad-zh"];
 
 const methods = (...names: Method[]) => names.map((select) => ({ select }));
 const variants = (select: Method, ...names: string[]) => names.map((selector) => ({ select, selector }));
@@ -57,6 +60,8 @@ export const TABLES: Record<string, Table> = {
     generator: "HuggingFaceTB/SmolLM2-135M-Instruct",
     rows: methods("relevance", "gain", "relevance-plus"),
   },
+  english: { sets: XQUAD, questions: 100, rows: methods("relevance", "gain") },
+  multilingual: { sets: XQUAD, questions: 100, languages: "multilingual", rows: methods("relevance", "gain") },
   mix: {
     sets: HELD_OUT,
     heldOut: true,

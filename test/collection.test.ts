@@ -1,9 +1,12 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { STORE_FORMAT } from "../src/core/storage.ts";
-import { readDocument } from "../src/documents/read.ts";
 import { Collection } from "../src/engine/collection.ts";
+import { addFiles } from "../src/engine/importing.ts";
+import { viewOf } from "../src/engine/view.ts";
+import { nodeReaders } from "../src/node/readers.ts";
 import { openFolderStore } from "../src/storage/folder-store.ts";
 import { scratch } from "./fixtures.ts";
 
@@ -13,8 +16,11 @@ async function reopen(folder) {
   return collection;
 }
 
-const put = async (collection, name, text, origin) =>
-  collection.put(name, await readDocument(name, new Blob([text]), {}), origin);
+async function put(collection, name, text, origin, revises) {
+  const file = { name, content: new Blob([text]), origin, revises };
+  const [{ file: kept, passages, given, ...rest }] = await addFiles(collection, nodeReaders, [file], {});
+  return { name: kept, ...rest };
+}
 const found = (collection, term) =>
   collection
     .index()
@@ -33,7 +39,7 @@ function countingEmbedder(fingerprint = "a") {
     count: 0,
     async embed(texts) {
       embedder.count += texts.length;
-      return texts.map(() => Float32Array.of(1, 0, 0, 0));
+      return texts.map((text) => Float32Array.of(1, text.length, text.charCodeAt(text.length - 1), 0));
     },
   };
   return embedder;
@@ -63,7 +69,7 @@ test("a removed document leaves nothing in the store, even from work that was un
   const items = (scope) => [{ scope: [scope], content: 1, documents: ["secret.txt"] }];
   await collection.learned.saveRun({ documents: ["secret.txt"], lessons: ["swordfish"] });
   await collection.memo.values(items("early"), async () => ["swordfish"]);
-  expect(storedFiles(folder)).toHaveLength(5);
+  expect(storedFiles(folder)).toHaveLength(6);
   await collection.memo.values(items("late"), () => collection.remove("secret.txt").then(() => ["swordfish"]));
   expect(storedFiles(folder)).toEqual([`${STORE_FORMAT}\n`]);
   expect(found(collection, "swordfish")).toEqual([]);
@@ -104,20 +110,99 @@ test("without a known place, a namesake is kept beside the old one", async () =>
   expect(found(collection, "ant")).toEqual(["lease.txt"]);
 });
 
+test("a revision replaces its namesake only if most wording is shared, and hands the old file back", async () => {
+  const collection = await reopen(scratch());
+  const lease = (rent) => `The tenant pays ${rent} a month, keeps the garden tidy and lights the lamp at dusk.`;
+  await put(collection, "a.txt", lease(900));
+  const { status, earlier } = await put(collection, "a.txt", lease(950), undefined, true);
+  expect([status, await earlier.text()]).toEqual(["replaced", lease(900)]);
+  expect(await put(collection, "a.txt", "Oil comes by boat.", undefined, true)).toEqual({
+    name: "a (2).txt",
+    status: "added",
+  });
+  expect(await put(collection, "copy.txt", lease(950), undefined, true)).toEqual({
+    name: "a.txt",
+    status: "duplicate",
+  });
+});
+
+test("of a changed file only the changed passages are embedded, and the vectors are as if all were", async () => {
+  const sections = Array.from(
+    { length: 150 },
+    (_, i) => `## Berth ${i}\n\nIt takes ${"long ".repeat(i % 7)}ships of class ${i}`,
+  );
+  const edits = fc.array(fc.tuple(fc.nat(149), fc.constantFrom("", "## New\n\nA crane", "## Other\n\nA shed")), {
+    maxLength: 4,
+  });
+  const property = fc.asyncProperty(edits, async (changes) => {
+    const [folder, embedder, fresh] = [scratch(), countingEmbedder(), await reopen(scratch())];
+    const changed = Object.assign([...sections], Object.fromEntries(changes));
+    const first = await reopen(folder);
+    await put(first, "a.md", sections.join("\n\n"), "/a.md");
+    await first.embed(countingEmbedder());
+    await put(first, "a.md", changed.join("\n\n"), "/a.md");
+    const collection = await reopen(folder);
+    await collection.embed(embedder);
+    expect(embedder.count).toBe(changed.filter((section) => section && !sections.includes(section)).length);
+    await put(fresh, "a.md", changed.join("\n\n"));
+    await fresh.embed(embedder);
+    const hits = (from) => from.index().search([], 200, Float32Array.of(1, 2, 3, 0));
+    expect(hits(collection)).toEqual(hits(fresh));
+  });
+  await fc.assert(property, { numRuns: 15 });
+});
+
+test("a search keeps to the chosen documents, to the code that was asked for, and finds words without spaces", async () => {
+  const collection = await reopen(scratch());
+  const texts = {
+    "a.txt": "Fault E-417: pump.",
+    "b.txt": "Fault E-471: fan.",
+    "c.txt": "灯台の猫は港にいます。",
+    "d.txt": "แมวอยู่ที่ท่าเรือ",
+  };
+  for (const [name, text] of Object.entries(texts)) await put(collection, name, text);
+  const search = (query, scope) =>
+    collection
+      .index(scope)
+      .search(query, 5)
+      .map(({ passage }) => passage.document);
+  for (const code of ["E-417", "e417", "E\u2011417"]) expect(search(`fault ${code}`)).toEqual(["a.txt"]);
+  expect(search("fault E-999")).toEqual([]);
+  expect(search("fault", { documents: ["b.txt", "c.txt"] })).toEqual(["b.txt"]);
+  expect(["猫", "灯台", "ท่าเรือ"].map((word) => search(word))).toEqual([["c.txt"], ["c.txt"], ["d.txt"]]);
+  expect(() => search("fault", { documents: ["e.txt"] })).toThrow('no document named "e.txt"');
+});
+
+test("a long text is viewed in parts that hold all of it, and a passage opens its own", async () => {
+  const collection = await reopen(scratch());
+  await put(collection, "a.txt", Array.from({ length: 4000 }, (_, i) => `Berth ${i} is free today.`).join(" "));
+  const record = collection.record("a.txt");
+  const textOf = (view) => view.blocks.map(({ text }) => text).join("");
+  const parts = Array.from({ length: viewOf(record, []).parts }, (_, i) => textOf(viewOf(record, [], i + 1)));
+  expect([parts.length, parts.join("")]).toEqual([4, record.text]);
+  for (const span of record.passages)
+    expect(textOf(viewOf(record, [span]))).toContain(record.text.slice(span.start, span.end));
+});
+
 test("a store of a newer format is refused", async () => {
   const folder = scratch();
   writeFileSync(join(folder, "format"), `${STORE_FORMAT + 1}\n`);
   await expect(reopen(folder)).rejects.toThrow("newer Gainful");
 });
 
-test("a store of format 1 opens whole, and takes what format 2 adds", async () => {
+test.each([1, 2])("a store of format %i opens whole, and takes what later formats add", async (format) => {
   const folder = scratch();
-  cpSync("test/stores/format-1", folder, { recursive: true });
+  cpSync(`test/stores/format-${format}`, folder, { recursive: true });
   await (await reopen(folder)).learned.confirm([{ question: "Which code?", answers: ["4471"] }]);
   const collection = await reopen(folder);
   expect(collection.list()).toEqual([{ name: "house.md", passages: 1, embedded: 1 }]);
   expect(found(collection, "gate")).toEqual(["house.md"]);
   expect(await collection.learned.answers()).toHaveLength(1);
+  await expect(collection.original("house.md")).rejects.toThrow("Add the file again");
+  const { text } = collection.record("house.md");
+  await put(collection, "house.md", text, undefined, true);
+  expect(collection.list()).toHaveLength(1);
+  expect(await (await collection.original("house.md")).text()).toBe(text);
   await collection.remove("house.md");
   expect(readdirSync(join(folder, "cache"))).toEqual([]);
 });

@@ -12,7 +12,7 @@ import { openDecoder } from "../src/models/onnx-decoder.ts";
 import { openEncoder } from "../src/models/onnx-encoder.ts";
 import { nodeSessions } from "../src/models/ort-node.ts";
 import { prepare } from "../src/models/prepare.ts";
-import { embedderRecipe, generatorRecipe, selectorRecipe } from "../src/models/recipes.ts";
+import { encoderRecipes, generatorRecipe } from "../src/models/recipes.ts";
 import { testEmbedder, testGenerator, testSelector } from "../src/models/self-test.ts";
 import { nodeModels } from "../src/node/models.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
@@ -159,9 +159,9 @@ describe("the encoders", () => {
   const [embedders, selectors] = [{}, {}];
   beforeAll(async () => {
     for (const device of ["cpu", "gpu"]) {
-      const embedding = await prepare(files, HUB, embedderRecipe(device));
+      const embedding = await prepare(files, HUB, encoderRecipes(device, "english").embedder);
       embedders[device] = await loadEmbedder(files, embedding, await openEncoder(embedding, sessions));
-      const selecting = await prepare(files, HUB, selectorRecipe(device));
+      const selecting = await prepare(files, HUB, encoderRecipes(device, "english").selector);
       selectors[device] = await loadSelector(files, selecting, await openEncoder(selecting, sessions));
     }
   });

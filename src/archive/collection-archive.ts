@@ -12,7 +12,7 @@ import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
 import { type Packed, zipStream } from "./zip-writer.ts";
 
 const MANIFEST = "gainful-collection.json";
-const Manifest = v.object({ format: v.number() });
+const Manifest = v.object({ format: v.number(), records: v.optional(v.array(v.string()), []) });
 const RECORD_PATH = /^(\w+)\/([\w-]{1,80})\.cbor$/;
 const cbor = new Encoder({ useRecords: false, tagUint8Array: true });
 
@@ -27,7 +27,7 @@ export interface Imported {
 
 export function exportCollection({ store }: Collection): ReadableStream<Uint8Array<ArrayBuffer>> {
   async function* files(): AsyncGenerator<Packed> {
-    yield { path: MANIFEST, content: new Blob([JSON.stringify({ format: STORE_FORMAT })]) };
+    const records: string[] = [];
     for (const table of CARRIED) {
       for (const key of await store.keys(table)) {
         const stored = await store.get(table, key);
@@ -35,9 +35,11 @@ export function exportCollection({ store }: Collection): ReadableStream<Uint8Arr
         // The keyword index is quicker to build again than to check.
         const value = table === "documents" ? { ...stored, postings: undefined } : stored;
         const content = new Blob([cbor.encode(value) as Uint8Array<ArrayBuffer>]);
-        yield { path: `${table}/${key}.cbor`, content, compress: table !== "originals" && table !== "vectors" };
+        records.push(`${table}/${key}.cbor`);
+        yield { path: records.at(-1)!, content, compress: table !== "originals" && table !== "vectors" };
       }
     }
+    yield { path: MANIFEST, content: new Blob([JSON.stringify({ format: STORE_FORMAT, records })]) };
   }
   return zipStream(files());
 }
@@ -60,8 +62,13 @@ async function recordsIn(archive: Blob) {
   const files = await listZip(archive, (_, bytes) => checkLimit("collectionUnpacked", bytes));
   const manifest = files.find(({ path }) => path === MANIFEST);
   if (!manifest) throw new GainfulError("unreadable", "It is not an exported collection. To read its files, add it.");
-  const { format } = await parsed(manifest, (bytes) => v.parse(Manifest, JSON.parse(new TextDecoder().decode(bytes))));
+  const { format, records } = await parsed(manifest, (bytes) =>
+    v.parse(Manifest, JSON.parse(new TextDecoder().decode(bytes))),
+  );
   if (format > STORE_FORMAT) throw newerFormatError();
+  const paths = new Set(files.map(({ path }) => path));
+  const missing = records.find((path) => !paths.has(path));
+  if (missing) throw new GainfulError("unreadable", `It is damaged: ${missing} is missing. Export it again.`);
   return CARRIED.flatMap((table) =>
     files.flatMap((file) => {
       const [, folder, key] = RECORD_PATH.exec(file.path) ?? [];

@@ -39,7 +39,8 @@ export async function readModelPack(files: Files, pack: Blob, task: Task<ModelPr
         let done = 0;
         const write = async (bytes: Uint8Array) => {
           await writer.write(bytes, done);
-          await task.report?.({ model: shortName(model), stage: "unpack", done: (done += bytes.length), total });
+          done += bytes.length;
+          await task.report?.({ model: shortName(model), stage: "unpack", done, total });
         };
         await entry.pipeTo(new WritableStream({ write })).finally(writer.close);
         await check().catch((cause: unknown) => {

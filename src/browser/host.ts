@@ -13,10 +13,9 @@ import type { Measured } from "../engine/measure.ts";
 import type { Ranking } from "../engine/selection.ts";
 import type { View } from "../engine/view.ts";
 import { type EvaluateOptions, type Method, type Outcome, outcomes } from "../evaluate/outcomes.ts";
-import { type KnownQuestion, parseKnownQuestions } from "../evaluate/questions.ts";
+import type { KnownQuestion } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";
 import { openIdbStore } from "../storage/idb-store.ts";
-import { parseAdapter } from "../tune/exchange.ts";
 import { progressOf, type Run, type TuneOptions, type TuneProgress, type TuneResult, tune } from "../tune/tune.ts";
 import { Inbox, type InboxState } from "./inbox.ts";
 import { type LadderState, surviving } from "./ladder.ts";
@@ -187,6 +186,7 @@ export class Host {
   }
 
   async readQuestions(file: File): Promise<KnownQuestion[]> {
+    const { parseKnownQuestions } = await import("../evaluate/questions.ts");
     return parseKnownQuestions(file.name, new Uint8Array(await file.arrayBuffer()));
   }
 
@@ -234,6 +234,7 @@ export class Host {
   }
 
   async importSelector(file: Blob): Promise<void> {
+    const { parseAdapter } = await import("../tune/exchange.ts");
     await this.#engine.collection.learned.adopt(await parseAdapter(file, await this.#engine.models.adapter("gain")));
     this.#changed();
   }

@@ -5,7 +5,7 @@ import type { Answer } from "../engine/answer.ts";
 import type { Scope } from "../engine/collection.ts";
 import type { AskOptions } from "../engine/engine.ts";
 import { SELECTIONS } from "../engine/selection.ts";
-import { fixedPassages } from "../evaluate/questions.ts";
+import { fixedPassages } from "../evaluate/outcomes.ts";
 import { ALPHA } from "../gain/signal.ts";
 import {
   answering,

@@ -1,5 +1,6 @@
 import { checkQuestion } from "../answer/prompts.ts";
 import { titled, wholePassage } from "../core/documents.ts";
+import { GainfulError } from "../core/errors.ts";
 import { at, chunks } from "../core/lists.ts";
 import { argmax, mean } from "../core/numbers.ts";
 import { exactMatch, holdsAnswer, tokenF1 } from "../core/scoring.ts";
@@ -17,7 +18,7 @@ import {
   SELECTIONS,
 } from "../engine/selection.ts";
 import { evidenceKey, isTeachable, worthMeasuring } from "../train/label.ts";
-import { fixedPassages, type KnownQuestion } from "./questions.ts";
+import type { KnownQuestion, Question } from "./questions.ts";
 
 /** `ceiling` answers from the candidate with the highest measured gain. It alone is shown the accepted answers. */
 export const METHODS = [...SELECTIONS, ...ABLATIONS, "ceiling"] as const;
@@ -127,6 +128,12 @@ async function imagineAhead(
     if (wants) wanted.push(checkQuestion(row.question));
   }
   await engine.imagine(wanted, task);
+}
+
+/** The passages that a question is put to when they are fixed. */
+export function fixedPassages({ question, candidates }: Omit<Question, "_id">): string[] {
+  if (candidates?.length) return candidates;
+  throw new GainfulError("usage", `"${question}" has no "candidates" to be fixed to.`);
 }
 
 /** Puts each question to each method. Every model result is stored, so a run that is stopped loses nothing. */

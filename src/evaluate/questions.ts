@@ -106,9 +106,3 @@ export function parseKnownQuestions(name: string, bytes: Uint8Array): KnownQuest
     return { ...row, answers };
   });
 }
-
-/** The passages that a question is put to when they are fixed. */
-export function fixedPassages({ question, candidates }: Omit<Question, "_id">): string[] {
-  if (candidates?.length) return candidates;
-  throw new GainfulError("usage", `"${question}" has no "candidates" to be fixed to.`);
-}

@@ -15,7 +15,7 @@ Bread is baked before dawn.`,
 );
 
 async function scoresOn(page, device) {
-  await page.locator("input[type=file]").setInputFiles(NOTES);
+  await page.locator("input[multiple]").setInputFiles(NOTES);
   await ask(page, "When does the ferry leave on Saturdays?");
   await expect(page.getByRole("heading", { name: "Evidence by predicted gain" })).toBeVisible();
   await page.getByRole("button", { name: "Settings" }).click();

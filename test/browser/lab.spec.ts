@@ -10,7 +10,7 @@ import { answerOf, button, expectAccessible, storedRecords, test, textFile } fro
 
 const SLOW = { timeout: 240_000 };
 const upload = (page, section, file) =>
-  page.getByRole("region", { name: section }).locator("input[type=file]").setInputFiles(file);
+  page.getByRole("region", { name: section }).locator("input[multiple]").setInputFiles(file);
 
 /** The shipped selector with its last layer zeroed, so that it ranks nothing and a few steps can beat it. */
 async function blankSelector() {
@@ -48,7 +48,7 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
     await chooseModels(page, SMALL_GENERATOR.id);
     await button(page, "Download 455 MB").click();
     await page
-      .locator(".library input[type=file]")
+      .locator(".library input[multiple]")
       .setInputFiles(["partners.md", "equipment.md"].map((name) => `public/sample/${name}`));
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible(SLOW);
     await page.getByRole("link", { name: "Lab" }).click();

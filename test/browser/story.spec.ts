@@ -100,7 +100,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
       "# Visitors\nBoots must be washed on arrival.",
       "# Shed\nThe code for the tool shed is 4471.",
     ]);
-    await page.locator(".library input[type=file]").setInputFiles([
+    await page.locator(".library input[multiple]").setInputFiles([
       { name: "broken.pdf", mimeType: "application/pdf", buffer: Buffer.from("junk") },
       { name: "visitors.pdf", mimeType: "application/pdf", buffer: Buffer.from(pdf) },
     ]);

@@ -61,7 +61,7 @@ function Progress() {
           </label>
         )}
         {isIndexing && (
-          <label class="progress">
+          <label class="progress indexing">
             {paused ? "Paused at" : "Indexing"} {embedded.toLocaleString("en")} of {counted(passages, "passage")}
             {after(embeddingSeconds)}. You can ask meanwhile.
             <progress value={embedded} max={passages} />
