@@ -4,7 +4,7 @@ import { LIMITS } from "../src/documents/limits.ts";
 import { PASSAGE_LENGTH, splitPassages } from "../src/documents/passages.ts";
 import { readDocument } from "../src/documents/read.ts";
 import { TextBuilder } from "../src/documents/text-builder.ts";
-import { blocksOf, failure, passagesOf, read, slices } from "./reading.ts";
+import { blocksOf, failure, passagesOf, read } from "./reading.ts";
 
 describe("passages", () => {
   const words = fc.constantFrom(

@@ -5,7 +5,7 @@ import { nodePlatform } from "../src/node/readers.ts";
 export const read = (name, content, job = {}) =>
   readDocument(name, new Blob([content]), { platform: nodePlatform, task: {}, ...job });
 
-export const slices = (text, spans) => spans.map(({ start, end }) => text.slice(start, end));
+const slices = (text, spans) => spans.map(({ start, end }) => text.slice(start, end));
 export const blocksOf = ({ text, blocks }) => slices(text, blocks);
 export const passagesOf = ({ text, passages }) =>
   passages.map(({ title, start, end }) => [title, text.slice(start, end)]);

@@ -2,8 +2,12 @@
 const CODE = /(?<![a-z\d])([a-z]{1,4})[-_\u2010-\u2013]?(\d{2,}(?:\.\d+)*[a-z]?)(?![a-z\d])/gi;
 
 /** A text's codes in one spelling: E-417, E417 and e_417 are all `e417`. */
-export function codesIn(text: string): string[] {
+function codesIn(text: string): string[] {
   return Array.from(text.matchAll(CODE), ([, letters, digits]) => `${letters}${digits}`.toLowerCase());
+}
+
+export function sharesCode(question: string, text: string): boolean {
+  return codesIn(question).some((code) => codesIn(text).includes(code));
 }
 
 const familyOf = (code: string) => code.replace(/\d.*/, "");

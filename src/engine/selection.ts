@@ -1,6 +1,7 @@
 import { withoutRepeats } from "../answer/context.ts";
 import type { AnswerLength } from "../answer/prompts.ts";
-import { type Evidence, type Hit, wholePassage } from "../core/documents.ts";
+import { sharesCode } from "../core/codes.ts";
+import { type Evidence, type Hit, titled, wholePassage } from "../core/documents.ts";
 import type { Guess } from "../gain/spots.ts";
 import type { Candidate } from "./weigh.ts";
 
@@ -33,8 +34,8 @@ const PASSAGES = { short: 1, long: 3 };
 const LONG_EXCERPTS = 4;
 const MOST_TRIES = 4;
 
-export function documentsAreSilent({ relevant }: Ranking): boolean {
-  return (relevant[0]?.score ?? -Infinity) < LEAST_RELEVANCE;
+export function documentsAreSilent({ question, relevant: [best] }: Ranking): boolean {
+  return !best || (best.score < LEAST_RELEVANCE && !sharesCode(question, titled(best.passage)));
 }
 
 export function followsPaper(select: Selection): boolean {

@@ -1,4 +1,5 @@
-import { type Evidence, evidenceText, type Passage, type Span } from "../core/documents.ts";
+import { otherCodes, sharesCode } from "../core/codes.ts";
+import { type Evidence, evidenceText, excerptText, type Passage, type Span } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { SelectorInput } from "../core/models.ts";
 import { shareIn } from "../core/terms.ts";
@@ -22,11 +23,22 @@ const LONGEST_WINDOW = 850;
 /** Relevance logits span about -11 to 11. Dividing by this brings them near the other features. */
 const RELEVANCE_SCALE = 5;
 
+/** The models hardly tell E-417 from E-471, so where a passage has the code that was asked, the rows of others go. */
+function withoutOtherCodes(question: string, { passage: { text }, sentences }: Parsed): Parsed["sentences"] {
+  if (!sharesCode(question, text)) return sentences;
+  const isOther = otherCodes(question);
+  const lineOf = ({ start, end }: Span) => text.slice(text.lastIndexOf("\n", start) + 1, `${text}\n`.indexOf("\n", end));
+  return sentences.filter((sentence) => !isOther(excerptText(sentence)) && !isOther(lineOf(sentence)));
+}
+
 /** The best `count` windows of a passage. The first says what it is about, so it gets a head start. */
 function windows(coverage: Coverage, parsed: Parsed, count: number, link?: Link): Reading[] {
   const runs: (Span & { terms: Set<string> })[] = [];
-  for (const { start, end, terms } of parsed.sentences) {
-    const open = runs.at(-1);
+  const kept = new Set(withoutOtherCodes(coverage.question, parsed));
+  for (const [i, sentence] of parsed.sentences.entries()) {
+    if (!kept.has(sentence)) continue;
+    const { start, end, terms } = sentence;
+    const open = kept.has(parsed.sentences[i - 1]!) ? runs.at(-1) : undefined;
     if (!open || end - open.start > LONGEST_WINDOW) runs.push({ start, end, terms });
     else Object.assign(open, { end, terms: new Set([...open.terms, ...terms]) });
   }

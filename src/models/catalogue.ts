@@ -55,7 +55,7 @@ const MULTILINGUAL_EMBEDDER: ModelSpec = {
     "tokenizer_config.json": file(526, "5036ea374ffedd706e3bef33e2e0d6953cb868ef8a490e76e32ba0faa37a6b9b"),
     "model.safetensors": file(470641600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
   },
-  known: [0, 0],
+  known: [0.473, -0.051],
 };
 
 const MULTILINGUAL_RERANKER: ModelSpec = {
@@ -67,7 +67,7 @@ const MULTILINGUAL_RERANKER: ModelSpec = {
     "tokenizer_config.json": file(435, "e7fbfbfa6347b4e414c1cee50d142e2c2f9a895dad68b068ae83a8b564c3837e"),
     "model.safetensors": file(470592698, "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4"),
   },
-  known: [1, 1],
+  known: [4.646, -9.569],
 };
 
 export const ENCODERS: Record<Languages, { embedder: ModelSpec; reranker: ModelSpec }> = {

@@ -10,7 +10,7 @@ import { answerOf, button, expectAccessible, storedRecords, test, textFile } fro
 
 const SLOW = { timeout: 240_000 };
 const upload = (page, section, file) =>
-  page.getByRole("region", { name: section }).locator("input[multiple]").setInputFiles(file);
+  page.getByRole("region", { name: section }).locator("input[type=file]").setInputFiles(file);
 
 /** The shipped selector with its last layer zeroed, so that it ranks nothing and a few steps can beat it. */
 async function blankSelector() {

@@ -124,12 +124,13 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
 
   await test.step("a removed document is gone from every table", async () => {
     const everything = async () =>
-      JSON.stringify(await Promise.all(["documents", "cache"].map((table) => storedRecords(page, table))));
+      JSON.stringify(await Promise.all(["documents", "cache", "imports"].map((table) => storedRecords(page, table))));
     expect(await everything()).toContain("is 4471");
     page.once("dialog", (dialog) => dialog.accept());
     await button(page, "Remove visitors.pdf").click();
     await expect(page.getByText("6 documents")).toBeVisible();
     expect(await everything()).not.toMatch(/is 4471|"4471|visitors.pdf/);
     expect(await storedRecords(page, "vectors")).toHaveLength(vectors.length + 1);
+    expect(await storedRecords(page, "originals")).toHaveLength(6);
   });
 });

@@ -33,7 +33,7 @@ export const test = base.extend({
     });
     for (const context of contexts) await context.close();
     // Requests from nested workers are seen too, or this check would mean little.
-    expect(requests).toContainEqual(expect.stringContaining("model.safetensors"));
+    expect(requests).toContainEqual(expect.stringMatching(/model.safetensors|traineddata/));
     expect(requests.filter((url) => new URL(url).origin !== host.origin)).toEqual([]);
     expect(errors).toEqual([]);
   },

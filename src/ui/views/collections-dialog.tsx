@@ -34,10 +34,10 @@ export function CollectionsDialog({ onClose }: { onClose: () => void }) {
     run("Deleting…", deleteCollection);
   return (
     <Modal label="Collections" class="collections" onClose={onClose}>
-      <header>
+      <div class="dialog-head">
         <h2>Collections</h2>
         <CloseButton />
-      </header>
+      </div>
       <fieldset disabled={busy || arriving.value > 0}>
         <div class="pair">
           <label>

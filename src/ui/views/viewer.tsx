@@ -49,10 +49,10 @@ export function Viewer({ document, highlights }: { document: string; highlights:
   const save = () => withEngine(async (api) => download(document.replace(/.*\//, ""), await api.original(document)));
   return (
     <Modal label={document} class="viewer" onClose={() => (viewing.value = undefined)}>
-      <header>
+      <div class="dialog-head">
         <h2 title={document}>{document}</h2>
         <CloseButton />
-      </header>
+      </div>
       {view && (
         <div class="controls">
           {view.paged && (
