@@ -1,10 +1,10 @@
-import { otherCodes, sharesCode } from "../core/codes.ts";
-import { type Evidence, evidenceText, excerptText, type Passage, type Span } from "../core/documents.ts";
+import { type Evidence, evidenceText, type Passage, type Span } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { SelectorInput } from "../core/models.ts";
 import { shareIn } from "../core/terms.ts";
 import { type Coverage, inContext, type Parsed } from "./coverage.ts";
 import type { Link } from "./hop.ts";
+import { joinsRows, partsRows, withoutOtherCodes } from "./rows.ts";
 
 /** A text in which the locator looks for the answer: a passage, after the sentence that led to it if it is a hop away. */
 export interface Reading {
@@ -23,14 +23,6 @@ const LONGEST_WINDOW = 850;
 /** Relevance logits span about -11 to 11. Dividing by this brings them near the other features. */
 const RELEVANCE_SCALE = 5;
 
-/** The models hardly tell E-417 from E-471, so where a passage has the code that was asked, the rows of others go. */
-function withoutOtherCodes(question: string, { passage: { text }, sentences }: Parsed): Parsed["sentences"] {
-  if (!sharesCode(question, text)) return sentences;
-  const isOther = otherCodes(question);
-  const lineOf = ({ start, end }: Span) => text.slice(text.lastIndexOf("\n", start) + 1, `${text}\n`.indexOf("\n", end));
-  return sentences.filter((sentence) => !isOther(excerptText(sentence)) && !isOther(lineOf(sentence)));
-}
-
 /** The best `count` windows of a passage. The first says what it is about, so it gets a head start. */
 function windows(coverage: Coverage, parsed: Parsed, count: number, link?: Link): Reading[] {
   const runs: (Span & { terms: Set<string> })[] = [];
@@ -38,7 +30,9 @@ function windows(coverage: Coverage, parsed: Parsed, count: number, link?: Link)
   for (const [i, sentence] of parsed.sentences.entries()) {
     if (!kept.has(sentence)) continue;
     const { start, end, terms } = sentence;
-    const open = kept.has(parsed.sentences[i - 1]!) ? runs.at(-1) : undefined;
+    const before = parsed.sentences[i - 1];
+    const open =
+      before && kept.has(before) && !partsRows(parsed.passage.text, before.end, start) ? runs.at(-1) : undefined;
     if (!open || end - open.start > LONGEST_WINDOW) runs.push({ start, end, terms });
     else Object.assign(open, { end, terms: new Set([...open.terms, ...terms]) });
   }
@@ -60,6 +54,7 @@ export function proposeReadings(coverage: Coverage, byRelevance: Passage[], link
       .slice(0, WINDOWS.passages.length)
       .flatMap((passage, rank) => windows(coverage, coverage.parse(passage), at(WINDOWS.passages, rank))),
     ...links
+      .filter((link) => !joinsRows(link))
       .slice(0, WINDOWS.links.length)
       .flatMap((link, rank) => windows(coverage, link.to, at(WINDOWS.links, rank), link)),
   ];

@@ -16,7 +16,7 @@ export interface Mix {
 }
 
 /** What the shipped selector was trained with, chosen on held-out train questions. */
-export const MIX: Mix = { gainShare: 1, plain: false, sharpness: 3 };
+export const MIX: Mix = { gainShare: 0.5, plain: false, sharpness: 3 };
 
 const GROUP = { size: 12, rows: 2 };
 

@@ -7,7 +7,8 @@ import { makeDocx, makeEpub, makePptx, makeScan, makeXlsx, makeZip, paragraph, w
 import { column, drawPdf } from "../pdf-maker.ts";
 import { answerOf, button, expectAccessible, storedRecords, test } from "./visit.ts";
 
-const gainful = (...args) => execFileSync("node", ["dist/node/gainful.js", ...args], { encoding: "utf8", stdio: "pipe" });
+const gainful = (...args) =>
+  execFileSync("node", ["dist/node/gainful.js", ...args], { encoding: "utf8", stdio: "pipe" });
 const lease = (rent) => `The tenant pays a rent of ${rent} pounds a month, keeps the garden tidy and lights the lamp.`;
 
 async function add(page, files) {
@@ -30,12 +31,18 @@ test("read what people have, show the page, and move the collection", async ({ v
   await chooseModels(page, SMALL_GENERATOR.id);
 
   await test.step("an import pauses, and goes on after the tab was closed", async () => {
-    const scans = Array.from({ length: 12 }, (_, i) => makeScan([`Locker ${i + 1} is opened with the number ${7100 + i}.`], 1));
+    const scans = Array.from({ length: 12 }, (_, i) =>
+      makeScan([`Locker ${i + 1} is opened with the number ${7100 + i}.`], 1),
+    );
     const pdf = await withScans(await drawPdf([column(["Boots must be washed on arrival."])]), scans);
     await add(page, {
       "lease.docx": makeDocx(paragraph(lease(900))),
       "lockers.pdf": pdf.save(),
-      "faults.xlsx": makeXlsx("Faults", [["Code", "Part", "Hours"], ["E-471", "Fan", "2"], ["E-417", "Pump", "3"]]),
+      "faults.xlsx": makeXlsx("Faults", [
+        ["Code", "Part", "Hours"],
+        ["E-471", "Fan", "2"],
+        ["E-417", "Pump", "3"],
+      ]),
       "talk.pptx": makePptx([{ title: "Tides", text: "Two a day" }]),
       "book.epub": makeEpub("Winds", ["<p>The wind is mostly west.</p>"]),
       "ferry.html": "<nav>Menu</nav><p>The ferry leaves at six.",
@@ -52,7 +59,10 @@ test("read what people have, show the page, and move the collection", async ({ v
   });
 
   await test.step("a password is asked for", async () => {
-    for (const [password, outcome] of [["ebb", "The password is wrong"], ["tide", "8 documents"]]) {
+    for (const [password, outcome] of [
+      ["ebb", "The password is wrong"],
+      ["tide", "8 documents"],
+    ]) {
       await page.getByLabel("Password").fill(password);
       await button(page, "Unlock").click();
       await expect(page.getByText(outcome)).toBeVisible();
@@ -78,7 +88,10 @@ test("read what people have, show the page, and move the collection", async ({ v
     await expect(answerOf(page, "gain")).toContainText("7104");
     await answerOf(page, "gain").getByRole("button", { name: "lockers.pdf, page 6" }).click();
     await expect(page.getByRole("img", { name: "Page 6" })).toBeVisible();
-    const [picture, mark] = [await page.locator(".picture img").boundingBox(), await page.locator(".picture mark").boundingBox()];
+    const [picture, mark] = [
+      await page.locator(".picture img").boundingBox(),
+      await page.locator(".picture mark").boundingBox(),
+    ];
     expect((mark.x + mark.width / 2 - picture.x) / picture.width).toBeCloseTo(1010 / 1200, 1);
     expect((mark.y - picture.y) / picture.height).toBeCloseTo(100 / 1200, 1);
     await page.getByRole("radio", { name: "Extracted text" }).check();
@@ -98,7 +111,10 @@ test("read what people have, show the page, and move the collection", async ({ v
   });
 
   await test.step("a duplicate is noticed, and a changed file replaces its old version until told otherwise", async () => {
-    await add(page, { "copy.docx": makeDocx(paragraph(lease(950))), "again.html": "<nav>Menu</nav><p>The ferry leaves at six." });
+    await add(page, {
+      "copy.docx": makeDocx(paragraph(lease(950))),
+      "again.html": "<nav>Menu</nav><p>The ferry leaves at six.",
+    });
     await expect(page.getByText("It is already here, as ferry.html")).toBeVisible();
     await add(page, { "lease.docx": makeDocx(paragraph(lease(975))) });
     await expect(page.getByText("It replaced its earlier version")).toBeVisible();
@@ -110,7 +126,9 @@ test("read what people have, show the page, and move the collection", async ({ v
   });
 
   await test.step("an archive goes to the command and back, into another collection", async () => {
-    const [fromPage, fromCommand, store] = ["page.gainful", "command.gainful", "store"].map((name) => join(folder, name));
+    const [fromPage, fromCommand, store] = ["page.gainful", "command.gainful", "store"].map((name) =>
+      join(folder, name),
+    );
     await expect(page.locator(".importing")).toBeHidden();
     await button(page, "Collections").click();
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);

@@ -94,7 +94,7 @@ export function paragrapher(all: Line[], bodySize: number, mend: Mend): (lines: 
       const bold = leadsIn && group.every(standsOut) && size >= 0.95 * bodySize;
       if (group.length <= 3 && (size >= LARGE * bodySize || bold) && !group.some(({ tabular }) => tabular)) {
         const { text, marks } = mend(group);
-        const worded = /\p{L}{2}/u.test(text) && !LOWER_CASE.test(text) && !/^[•–-]|[.,;。]$/.test(text);
+        const worded = /\p{L}{2}/u.test(text) && !LOWER_CASE.test(text) && !/^[•–*®©¢-]|[.,;!。]$/.test(text);
         if (worded && text.length <= LONGEST_HEADING) return { text, marks, headingSize: Math.round(size) };
       }
       return mend(group, (line) => wrapped.has(line));
