@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { METHODS } from "../src/evaluate/outcomes.ts";
 import { hubPath, SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
+import { makeZip } from "./file-makers.ts";
 import { scratch } from "./fixtures.ts";
 
 const folder = scratch();
@@ -210,4 +211,40 @@ test("the library example in the docs runs", () => {
   symlinkSync(resolve("."), join(folder, "node_modules/gainful"));
   const { stdout, stderr } = spawnSync("node", [file("example.mjs", example)], { cwd: folder, encoding: "utf8" });
   expect(stdout, stderr).toMatch(/4471.* documents/);
+});
+
+test("documents are read, searched one at a time, moved between collections and deleted", async () => {
+  const zip = join(folder, "Locked.ZIP");
+  const parts = {
+    "faults.csv": "Code;Meaning\nE-471;Fan blocked\nE-417;Pump hot\nE-147;Door open",
+    "oil.md": "Oil comes by boat.",
+  };
+  writeFileSync(zip, Buffer.from(await (await makeZip(parts, "tide")).arrayBuffer()));
+  const inYard = (...args) => gainful(...args, "--collection", "yard", "--json");
+  expect(inYard("add", zip)).toMatchObject({ status: 1, stderr: expect.stringContaining("Give --password") });
+  expect(inYard("add", zip, "--password", "tide").rows.map(({ status }) => status)).toEqual(["added", "added"]);
+  expect(inYard("read", file("a.md", "# Oil", "", "By boat.")).rows).toEqual([
+    {
+      title: "Oil",
+      text: "Oil\n\nBy boat.",
+      blocks: [
+        { kind: "heading", level: 1, start: 0, end: 3 },
+        { kind: "paragraph", start: 5, end: 13 },
+      ],
+      warnings: [],
+    },
+  ]);
+  const [{ passages }] = inYard("search", "pump", "--in", "Locked.ZIP/oil.md").rows;
+  expect(passages.map(({ document }) => document)).toEqual(["Locked.ZIP/oil.md"]);
+  expect(inYard("ask", "What is the meaning of e147?").rows[0].context).toMatchObject([
+    { text: "Code: E-147; Meaning: Door open" },
+  ]);
+
+  const archive = join(folder, "yard.gainful");
+  expect(inYard("export", archive).status).toBe(0);
+  expect(gainful("import", archive, "--collection", "copy", "--json").rows[0].added).toHaveLength(2);
+  expect(gainful("import", zip, "--collection", "copy").stderr).toContain("not an exported collection");
+  const { rows } = gainful("collections", "--delete", "yard", "--json");
+  expect(rows).toContainEqual({ name: "copy", documents: 2, bytes: expect.any(Number) });
+  expect(existsSync(join(folder, "store", "yard"))).toBe(false);
 });

@@ -40,6 +40,17 @@ test("OCR is decided page by page, sees through a stamp, and what was not read i
   expect(warnings).toEqual([expect.stringMatching(/no text: 3\.$/), expect.stringMatching(/figure.*: 4\.$/)]);
 });
 
+test("a page that was scanned sideways is drawn upright, with its highlight on its words", async () => {
+  const engine = await open({ store: scratch() });
+  await engine.add([{ name: "a.png", content: new Blob([makeScan(LINES, 3)]) }]);
+  const drawn = await read("b.png", await engine.draw("a.png", 1));
+  const [{ box }] = marksOf(drawn.layout.marks, { start: 0, end: 3 });
+  expect(engine.view("a.png", [{ start: 0, end: 3 }]).boxes).toMatchObject([
+    { turns: 0, left: expect.closeTo(box.left, 2), top: expect.closeTo(box.top, 2) },
+  ]);
+  expect(box.turns).toBe(0);
+});
+
 test("a picture without words is never ready", async () => {
   await expect(read("a.png", makeScan([]))).rejects.toMatchObject(failure("empty", /OCR found no text/));
 });

@@ -5,7 +5,7 @@ import core from "tesseract.js-core/tesseract-core-simd-lstm.wasm.js?url";
 import { relaxedSimd } from "wasm-feature-detect";
 import { serve } from "../src/browser/bridge.ts";
 import { ENCODER_WORKERS } from "../src/browser/threads.ts";
-import type { ReadOptions, ReadProgress } from "../src/core/reading.ts";
+import type { PageChoice, ReadOptions, ReadProgress } from "../src/core/reading.ts";
 import type { Task } from "../src/core/task.ts";
 import { addedLanguages } from "../src/documents/ocr/languages.ts";
 import { drawPage, readDocument } from "../src/documents/read.ts";
@@ -44,7 +44,7 @@ const platform: Platform = {
 const reader = {
   read: (name: string, content: Blob, options: ReadOptions, task: Task<ReadProgress>) =>
     readDocument(name, content, { ...options, platform, task }),
-  draw: (name: string, content: Blob, page: number, password?: string) =>
+  draw: (name: string, content: Blob, page: PageChoice, password?: string) =>
     drawPage(name, content, page, { platform, password, task: {} }),
 };
 export type Reader = typeof reader;

@@ -1,4 +1,5 @@
 import type { Span } from "./documents.ts";
+import { argmax } from "./numbers.ts";
 
 /** A rectangle on a page as it is displayed, in shares of the page's width and height. */
 export interface Box {
@@ -54,4 +55,20 @@ export function marksOf(packed: Int32Array, span: Span): Mark[] {
     found.push({ start, end, page, box: cut({ ...sides, turns, leftward: !!leftward }, share(start), share(end)) });
   }
   return found;
+}
+
+/** The clockwise quarter turns of most of a page's writing. */
+export function turnsOf(packed: Int32Array, page: number): number {
+  const letters = [0, 0, 0, 0];
+  for (let i = 0; i < packed.length; i += FIELDS) {
+    if (packed[i + 2] === page) letters[packed[i + 3]! & 3]! += packed[i + 1]! - packed[i]!;
+  }
+  return argmax(letters);
+}
+
+/** Where a box stands once its page has been turned back by some quarters. */
+export function turnedBack(box: Box, turns: number): Box {
+  const { left, top, right, bottom } = box;
+  const once = { ...box, left: top, right: bottom, top: 1 - right, bottom: 1 - left, turns: (box.turns + 3) % 4 };
+  return turns ? turnedBack(once, turns - 1) : box;
 }

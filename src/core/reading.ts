@@ -31,13 +31,19 @@ export interface ReadProgress {
   scan?: [page: number, result: unknown];
 }
 
+/** A page, and the clockwise quarter turns of its writing, which are undone. */
+export interface PageChoice {
+  page: number;
+  turns: number;
+}
+
 /** Turns files into text and pictures. */
 export interface Readers {
   /** Changes when a file might read differently, as when a language is added. */
   fingerprint(): Promise<string>;
   read(name: string, content: Blob, options?: ReadOptions, task?: Task<ReadProgress>): Promise<Reading>;
   /** A picture of one page of a PDF or an image. */
-  draw(name: string, content: Blob, page: number, password?: string): Promise<Blob>;
+  draw(name: string, content: Blob, page: PageChoice, password?: string): Promise<Blob>;
   /** The file itself, or the files of a zip archive. One that cannot be unpacked comes with its error. */
   unpack(file: InputFile): AsyncIterable<InputFile | { name: string; error: unknown }>;
 }

@@ -1,9 +1,10 @@
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { packMarks } from "../core/marks.ts";
-import type { Reading } from "../core/reading.ts";
+import type { PageChoice, Reading } from "../core/reading.ts";
 import { checkFile, extensionOf, type Format } from "./formats.ts";
 import { splitPassages } from "./passages.ts";
 import type { Drawer, Job, Reader } from "./reader.ts";
+import { turnedUpright } from "./turn.ts";
 
 /** Sharp on a high-density screen. */
 const VIEWING_PIXELS = 3e6;
@@ -51,9 +52,10 @@ export function readDocument(name: string, content: Blob, job: Job): Promise<Rea
   });
 }
 
-export function drawPage(name: string, content: Blob, page: number, job: Job): Promise<Blob> {
+export function drawPage(name: string, content: Blob, { page, turns }: PageChoice, job: Job): Promise<Blob> {
   return opened(name, content, async ({ draw }, bytes) => {
     if (!draw) throw new GainfulError("usage", "Only PDFs and images have pages to draw.");
-    return (await draw(bytes, page, VIEWING_PIXELS, job)).convertToBlob();
+    const picture = await draw(bytes, page, VIEWING_PIXELS, job);
+    return turnedUpright(await job.platform.painter(), picture, turns).convertToBlob();
   });
 }

@@ -2,6 +2,7 @@ import { type AnswerLength, checkQuestion } from "../answer/prompts.ts";
 import type { Evidence, Hit, Passage, Span } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
+import { turnsOf } from "../core/marks.ts";
 import type { Adapter, Models } from "../core/models.ts";
 import type { InputFile, Readers } from "../core/reading.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
@@ -80,9 +81,11 @@ export class Engine {
     return viewOf(this.collection.record(name), highlights, part);
   }
 
-  /** A PNG of one page of a PDF or an image. */
+  /** A PNG of one page of a PDF or an image, with its writing upright. */
   async draw(name: string, page: number, password?: string): Promise<Blob> {
-    return this.readers.draw(name, await this.collection.original(name), page, password);
+    const { layout } = this.collection.record(name);
+    const turns = layout ? turnsOf(layout.marks, page) : 0;
+    return this.readers.draw(name, await this.collection.original(name), { page, turns }, password);
   }
 
   /** BM25 alone, which needs no model. */

@@ -1,5 +1,5 @@
 import type { Block, Span } from "../core/documents.ts";
-import { type Box, marksOf } from "../core/marks.ts";
+import { type Box, marksOf, turnedBack, turnsOf } from "../core/marks.ts";
 import type { DocumentRecord } from "./records.ts";
 
 /** One part of a document, to be shown. For a PDF or an image, a part is a page. */
@@ -12,7 +12,7 @@ export interface View {
   paged: boolean;
   hasOriginal: boolean;
   blocks: (Block & { text: string })[];
-  /** Where the highlighted text stands on this page. */
+  /** Where the highlighted text stands on this page, once that is upright. */
   boxes: Box[];
   warnings: string[];
 }
@@ -43,6 +43,7 @@ export function viewOf(record: DocumentRecord, highlights: Span[], asked?: numbe
   const shown = blocks
     .filter(({ page, start, end }) => (layout ? page === part : end > from && start < to))
     .map((block) => ({ ...block, start: Math.max(block.start, from), end: Math.min(block.end, to) }));
+  const turns = layout ? turnsOf(layout.marks, part) : 0;
   const marks = layout ? highlights.flatMap((span) => marksOf(layout.marks, span)) : [];
   return {
     title,
@@ -52,6 +53,6 @@ export function viewOf(record: DocumentRecord, highlights: Span[], asked?: numbe
     paged: !!layout,
     hasOriginal: !!record.source,
     blocks: shown.map((block) => ({ ...block, text: text.slice(block.start, block.end) })),
-    boxes: marks.filter(({ page }) => page === part).map(({ box }) => box),
+    boxes: marks.filter(({ page }) => page === part).map(({ box }) => turnedBack(box, turns)),
   };
 }

@@ -49,7 +49,7 @@ test("read what people have, show the page, and move the collection", async ({ v
       "sign.png": makeScan(["Visitors must keep their dogs on a lead at all times."]),
       "safe.zip": makeZip({ "fees.csv": "Ship;Fee\nHeron;7,25\nTern;8,50" }, "tide"),
     });
-    await expect(page.getByText(/Recognising the text of lockers.pdf, page [1-9]/)).toBeVisible();
+    await expect(page.getByText(/Recognising the text of lockers.pdf, page [2-9]/)).toBeVisible();
     await button(page, "Pause").click();
     await expect(page.getByText("Paused. 7 files to go")).toBeVisible();
     expect((await storedRecords(page, "imports")).filter(({ lines }) => lines).length).toBeGreaterThan(0);
@@ -83,7 +83,7 @@ test("read what people have, show the page, and move the collection", async ({ v
     expect(host.requests.filter((url) => url.startsWith("/models"))).toEqual([]);
   });
 
-  await test.step("evidence opens on its scanned page, highlighted where it stands", async () => {
+  await test.step("evidence opens on its scanned page, upright and highlighted where it stands", async () => {
     await ask(page, "What number opens locker 5?");
     await expect(answerOf(page, "gain")).toContainText("7104");
     await answerOf(page, "gain").getByRole("button", { name: "lockers.pdf, page 6" }).click();
@@ -92,8 +92,8 @@ test("read what people have, show the page, and move the collection", async ({ v
       await page.locator(".picture img").boundingBox(),
       await page.locator(".picture mark").boundingBox(),
     ];
-    expect((mark.x + mark.width / 2 - picture.x) / picture.width).toBeCloseTo(1010 / 1200, 1);
-    expect((mark.y - picture.y) / picture.height).toBeCloseTo(100 / 1200, 1);
+    expect((mark.x - picture.x) / picture.width).toBeCloseTo(100 / 1200, 1);
+    expect((mark.y - picture.y) / picture.height).toBeCloseTo(178 / 1200, 1);
     await page.getByRole("radio", { name: "Extracted text" }).check();
     await expect(page.locator(".sheet mark")).toHaveText("Locker 5 is opened with the number 7104.");
     await expectAccessible(page);

@@ -3,6 +3,7 @@ import { at, ranked } from "../../core/lists.ts";
 import { sum } from "../../core/numbers.ts";
 import { type Line, linesOf, type Piece } from "../pdf/lines.ts";
 import type { Painter } from "../reader.ts";
+import { turnedUpright } from "../turn.ts";
 
 export interface Scan {
   lines: Line[];
@@ -38,13 +39,9 @@ function isSure(paragraphs: Recognised[][]): boolean {
 
 /** The middle `share` of a picture, turned upright, as a grey PGM file. */
 function upright(painter: Painter, picture: OffscreenCanvas, turns: number, share: number) {
-  const sides = [picture.width, picture.height].map((side) => Math.ceil(side * share));
-  const [width, height] = (turns % 2 ? sides.reverse() : sides) as [number, number];
-  const context = painter.canvas(width, height).getContext("2d", { willReadFrequently: true })!;
-  context.translate(width / 2, height / 2);
-  context.rotate((-turns * Math.PI) / 2);
-  context.drawImage(picture, -picture.width / 2, -picture.height / 2);
-  const { data } = context.getImageData(0, 0, width, height);
+  const canvas = turnedUpright(painter, picture, turns, share);
+  const { width, height } = canvas;
+  const { data } = canvas.getContext("2d")!.getImageData(0, 0, width, height);
   const header = new TextEncoder().encode(`P5 ${width} ${height} 255\n`);
   const file = new Uint8Array(header.length + width * height);
   file.set(header);

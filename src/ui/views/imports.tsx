@@ -55,7 +55,8 @@ function Progress() {
         {(!!inbox?.waiting || !isIndexing) && (
           <label class="progress">
             {paused ? "Paused" : `${stage === "ocr" ? "Recognising the text of" : "Reading"} ${file ?? "files"}`}
-            {total && !paused ? `, page ${done} of ${total}` : ""}. {counted(inbox?.waiting ?? 0, "file")} to go
+            {total && !paused ? `, page ${Math.min(total, (done ?? 0) + 1)} of ${total}` : ""}.{" "}
+            {counted(inbox?.waiting ?? 0, "file")} to go
             {after(inbox?.secondsLeft)}.
             <progress value={done ?? 0} max={total ?? 1} />
           </label>
