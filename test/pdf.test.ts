@@ -126,6 +126,35 @@ describe("PDF", { timeout: 20_000 }, () => {
     ]);
   });
 
+  test.each([11, 16])("a caption in %i points parts two tables, and each keeps its own names", async (size) => {
+    const table = (rows: string[][], top: number) =>
+      rows.flatMap((row, i) => row.map((text, j) => ({ text, top: top + 16 * i, left: 72 + 200 * j, bold: i === 0 })));
+    const faults = table(
+      [
+        ["Code", "Part"],
+        ["E-417", "Pump"],
+        ["E-471", "Valve"],
+      ],
+      200,
+    );
+    const people = table(
+      [
+        ["Name", "Role"],
+        ["Ann", "Keeper"],
+        ["Bo", "Cook"],
+      ],
+      280,
+    );
+    const document = await readDrawn([[...faults, { text: "Contacts", top: 258, size, bold: true }, ...people]]);
+    expect(blocksOf(document).slice(2)).toEqual([
+      "Code: E-471; Part: Valve",
+      "Contacts",
+      "Name | Role",
+      "Name: Ann; Role: Keeper",
+      "Name: Bo; Role: Cook",
+    ]);
+  });
+
   test("keeps table rows, short lines and list items apart", async () => {
     const cells = [...column(["apples from the orchard", "pears from the market"]), ...column(["12", "7"], 130, 400)];
     const rows = cells.toSorted((a, b) => a.top - b.top);

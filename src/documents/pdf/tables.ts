@@ -30,6 +30,15 @@ function aligns(a: DrawnRow, b: DrawnRow): boolean {
   return few.filter((gap) => many.some((other) => overlap(gap, other) > 0)).length > 0.6 * few.length;
 }
 
+const fontOf = (row?: DrawnRow) => row?.cells.map(({ pieces }) => at(pieces, 0).font).at(-1);
+
+/** A heading ends a table. So does the header's font, where it comes back after a break over words. */
+function startsAnother(row: DrawnRow, first: DrawnRow, last: DrawnRow, afterBreak: boolean): boolean {
+  if (row.cells.length === 1) return row.size > 1.15 * Math.max(first.size, last.size);
+  const isHeader = fontOf(row) === fontOf(first) && fontOf(row) !== fontOf(last);
+  return afterBreak && isHeader && !row.cells.some((cell) => isFigure(textOf(cell)));
+}
+
 /** The end of the run of aligned rows that starts at `first`. */
 function endOfRun(rows: DrawnRow[], first: number): number {
   let last = first;
@@ -37,6 +46,7 @@ function endOfRun(rows: DrawnRow[], first: number): number {
     const [row, before] = [at(rows, i), at(rows, i - 1)];
     const gap = (row.top - before.bottom) / row.size;
     if (gap > WIDEST_GAP || gap < -1 || (row.cells.length > 1 && !aligns(at(rows, last), row))) break;
+    if (startsAnother(row, at(rows, first), at(rows, last), i - last > 1 || gap > 2.5)) break;
     // A line that runs across the columns is prose.
     if (row.cells.length === 1 && at(rows, last).cells.filter((cell) => overlap(cell, at(row.cells, 0)) > 0).length > 2)
       break;
@@ -102,7 +112,6 @@ function countHeader(drawn: DrawnRow[], rows: Row[]): number {
   if (first === undefined) return 0;
   const hasDigits = ({ cells }: DrawnRow) => cells.some((cell) => /^\S*\d\S*$/.test(textOf(cell)));
   const isData = (row: Row) => cellsOf(row).some(({ text }) => isFigure(text));
-  const fonts = (row?: DrawnRow) => row?.cells.map(({ pieces }) => at(pieces, 0).font).at(-1);
   const data = rows.findIndex((row, i) => i >= end && isData(row));
   const body = drawn.slice(end);
   const wrapped = (i: number) => at(drawn, i).top - at(drawn, i - 1).bottom < 1.3 * at(drawn, i).size;
@@ -112,7 +121,7 @@ function countHeader(drawn: DrawnRow[], rows: Row[]): number {
     rows.slice(end, data).every((row, i) => wrapped(end + i) && cellsOf(row).length > 1);
   if (stacked && rows.slice(data).filter(isData).length > 0.8 * (rows.length - data)) return data;
   const distinctive =
-    fonts(drawn[end - 1]) !== fonts(drawn.at(-1)) || body.filter(hasDigits).length > 0.7 * body.length;
+    fontOf(drawn[end - 1]) !== fontOf(drawn.at(-1)) || body.filter(hasDigits).length > 0.7 * body.length;
   const names = cellsOf(at(rows, first)).map(({ text }) => text);
   const isCaption = names.length === 2 && names.some((name) => /\d|:$|(?:\S+ ){4}/.test(name));
   return distinctive && !isCaption ? end : 0;
