@@ -56,12 +56,12 @@ export const TABLES: Record<string, Table> = {
   untitled: { sets: ["hotpotqa-untitled"], questions: 300, rows: methods("relevance", "gain", "relevance-plus") },
   small: {
     sets: THREE,
-    questions: 150,
+    questions: 100,
     generator: "HuggingFaceTB/SmolLM2-135M-Instruct",
     rows: methods("relevance", "gain", "relevance-plus"),
   },
-  english: { sets: XQUAD, questions: 100, rows: methods("relevance", "gain") },
-  multilingual: { sets: XQUAD, questions: 100, languages: "multilingual", rows: methods("relevance", "gain") },
+  english: { sets: XQUAD, questions: 50, rows: methods("relevance", "gain") },
+  multilingual: { sets: XQUAD, questions: 50, languages: "multilingual", rows: methods("relevance", "gain") },
   mix: {
     sets: HELD_OUT,
     heldOut: true,
