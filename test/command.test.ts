@@ -248,3 +248,15 @@ test("documents are read, searched one at a time, moved between collections and 
   expect(rows).toContainEqual({ name: "copy", documents: 2, bytes: expect.any(Number) });
   expect(existsSync(join(folder, "store", "yard"))).toBe(false);
 });
+
+test("with the English models, a question in another script still gets its own passage", () => {
+  const texts = [
+    "灯塔的看守人每天晚上都会点亮那盏灯。",
+    "补给船每个星期二从北边的港口出发。",
+    "花园里的土豆在秋天收获。",
+  ];
+  gainful("add", file("zh.jsonl", ...texts.map((text, _id) => ({ _id, text }))), "--collection", "zh");
+  const ask = (question) => gainful("ask", question, "--select", "relevance", "--collection", "zh", "--json").rows[0];
+  expect(ask("补给船什么时候出发？").passages).toMatchObject([{ id: "1" }]);
+  expect(ask("谁画了蒙娜丽莎？").source).toBe("none");
+});

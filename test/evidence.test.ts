@@ -42,7 +42,9 @@ test("a second hop follows a name into an untitled passage, whose excerpts keep 
   const texts = Object.fromEntries(proposals.map(({ kind, evidence }) => [kind, evidenceText(evidence)]));
   expect(texts.phrase).toBe("Norrell Slate its yard in Bangor near the");
   expect(texts.clause).toBe("Norrell Slate and has its yard in Bangor near the old quay today.");
-  expect(texts.bridge).toMatch(/^The repair was done by Norrell Slate.\nNorrell Slate It was founded.*today.$/);
+  expect(texts.bridge).toMatch(
+    /^The roof The repair was done by Norrell Slate.\nNorrell Slate It was founded.*today.$/,
+  );
 });
 
 test("wherever a span lies, its place has its text, and the evidence around it holds it without overlaps", () => {

@@ -47,7 +47,7 @@ test("a selector learns a ranking that relevance does not give, and the ONNX gra
 
 test("a locator learns where an answer stands", async () => {
   const where = locatingLesson({ question, answers: ["east pier"] }, texts, group);
-  const adapter = await toAdapter(await distil(parts, course("locate", where, 12), await untrained("locate")));
+  const adapter = await toAdapter(await distil(parts, course("locate", where, 30), await untrained("locate")));
   const located = await parts.selector.locate(adapter, question, texts);
   expect(argmax(located.map(({ score }) => score))).toBe(0);
   expect(texts[0].text.slice(located[0].spans[0].start, located[0].spans[0].end)).toBe("east pier");

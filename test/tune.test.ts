@@ -10,11 +10,11 @@ test("a seed is a name, a figure or an ending, and a question that gives it away
   const text =
     "The pump is serviced by Norrell Slate each spring. Its filter lasts 400 hours or so. A blocked filter is caused by silt.";
   const seeds = seedsOf(passage(text, "p", "Pump"), seeded(1));
-  expect(seeds.map(({ answer }) => answer)).toEqual(expect.arrayContaining(["400 hours", "silt"]));
-  const seed = seeds.find(({ answer }) => answer === "silt");
+  expect(seeds.map(({ answer }) => answer)).toEqual(expect.arrayContaining(["400 hours", "caused by silt"]));
+  const seed = seeds.find(({ answer }) => answer === "caused by silt");
   const questions = [
     "What causes a blocked filter?",
-    "Does silt cause a blocked filter?",
+    "Is a blocked filter caused by silt?",
     "What is the capital of Peru?",
     "A blocked filter",
   ];

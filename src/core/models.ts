@@ -107,6 +107,8 @@ export interface Hidden {
 /** One cross-encoder, which adapters give its further jobs. */
 export interface Selector {
   readonly fingerprint: string;
+  /** Whether its relevance means anything outside the Latin alphabet. */
+  readonly anyScript: boolean;
   /** The relevance logit for each text. */
   relevance(question: string, texts: string[]): Promise<number[]>;
   locate(adapter: Adapter, question: string, inputs: SelectorInput[]): Promise<Located[]>;

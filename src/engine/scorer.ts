@@ -1,6 +1,7 @@
 import { type Evidence, type Hit, type Passage, titled } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Adapter, Located, Selector, SelectorInput } from "../core/models.ts";
+import { shareIn, terms } from "../core/terms.ts";
 import type { Memo } from "./memo.ts";
 
 /** The documents behind some evidence. The model's memory has none. */
@@ -13,6 +14,15 @@ interface Described<Input = SelectorInput> {
   input: Input;
 }
 
+function isOtherScript(question: string): boolean {
+  return 2 * (question.match(/\p{sc=Latin}/gu)?.length ?? 0) < (question.match(/\p{L}/gu)?.length ?? 0);
+}
+
+/** Stands in for a relevance logit. With under a quarter of the question's terms, a text is about something else. */
+function byWords(question: string, text: string): number {
+  return 12 * shareIn(new Set(terms(question)), new Set(terms(text))) - 6;
+}
+
 /** The selector's three jobs for one question. Each score is computed once and stored. */
 export class Scorer {
   constructor(
@@ -21,7 +31,9 @@ export class Scorer {
     readonly question: string,
   ) {}
 
-  relevance(texts: Described<string>[]): Promise<number[]> {
+  async relevance(texts: Described<string>[]): Promise<number[]> {
+    if (!this.selector.anyScript && isOtherScript(this.question))
+      return texts.map(({ input }) => byWords(this.question, input));
     return this.stored("relevance", texts, (inputs) => this.selector.relevance(this.question, inputs));
   }
 

@@ -59,7 +59,12 @@ export function findComparison(coverage: Coverage, byRelevance: Passage[]): Comp
   if (!first || !second || !coverage.of(second.subject, titleTerms(first))) return undefined;
 
   const isName = (word: string) => terms(word).some((term) => first.subject.has(term) || second.subject.has(term));
-  const wording = coverage.question.toLowerCase().replace(/[\p{L}\p{N}]+/gu, (word) => (isName(word) ? "" : word));
+  // In "Which came first, First Light or…", the capital tells the name from the word.
+  const isPlain = (word: string) =>
+    /^\p{Ll}/u.test(word) && coverage.question.includes(word.replace(/./, (letter) => letter.toUpperCase()));
+  const wording = coverage.question
+    .replace(/[\p{L}\p{N}]+/gu, (word) => (isName(word) && !isPlain(word) ? "" : word))
+    .toLowerCase();
   const [a, b] = [rivalOf(coverage, first, wording), rivalOf(coverage, second, wording)];
   const direction = Number(EARLIER.test(wording)) - Number(LATER.test(wording));
   const lead = a.year && b.year && offersChoice(coverage.question) ? direction * (b.year - a.year) : 0;

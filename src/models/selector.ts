@@ -51,6 +51,7 @@ export function createSelector(encoder: Encoder, tokenizer: Tokenizer, fingerpri
   const textsOf = (inputs: SelectorInput[]) => inputs.map(({ text }) => text);
   return {
     fingerprint,
+    anyScript: false,
     trunk: (question, texts) => run([], question, texts),
     relevance: async (question, texts) =>
       (await run(["relevance"], question, texts)).map(({ states }) => at(states, 0)),
@@ -71,6 +72,7 @@ export function withReranker(base: Selector, encoder: Encoder, tokenizer: Tokeni
   return {
     ...base,
     fingerprint: `${base.fingerprint}+${fingerprint}`,
+    anyScript: true,
     async relevance(question, texts) {
       const pairs = texts.map((text) => tokenizer.pair(SELECTOR_TOKENS, question, text));
       return (await encoder(["relevance"], pairs)).map((output) => at(output, 0));

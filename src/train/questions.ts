@@ -18,7 +18,7 @@ const SENTENCE = { shortest: 30, longest: 320 };
 /** A date, or a number with its unit. */
 const FIGURE =
   /(?:\b\d{1,2} \p{Lu}\p{Ll}+ |\b\p{Lu}\p{Ll}+ \d{1,2}, )\d{4}|(?<![\w-])[$€£]?\d+(?:[.,:]\d+)*(?:%| (?!(?:and|or|in|by|to|at|the|of|on|as|for|with)\b)\p{Ll}+s\b)?/gu;
-/** What follows a sentence's last preposition or form of "be", for texts that have no names or figures. */
+/** Up to four words that end a sentence after a preposition or a form of "be", for texts that have no names or figures. */
 const ENDING = /(?<=\b(?:is|are|was|were|by|for|with|from|in|as|to) )(?:[\p{L}-]+ ){0,3}[\p{L}-]+(?=[.!]?$)/gu;
 
 const EXAMPLES = [
