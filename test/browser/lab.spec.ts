@@ -49,7 +49,7 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
     await button(page, "Download 455 MB").click();
     await page
       .locator(".library input[multiple]")
-      .setInputFiles(["partners.md", "equipment.md"].map((name) => `public/sample/${name}`));
+      .setInputFiles(["partners.md", "equipment.md", "station-guide.md"].map((name) => `public/sample/${name}`));
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible(SLOW);
     await page.getByRole("link", { name: "Lab" }).click();
   });
@@ -67,10 +67,10 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
     const avg = async (side) => Number(await page.locator(`tr[data-side=${side}] td`).first().textContent());
     expect(await avg("gain")).toBeGreaterThan(await avg("relevance"));
     await expect(page.locator(".chart [aria-label=dot] path")).toHaveCount(9);
-    await expect(page.locator(".outcomes")).toContainText(sample.questions[0].question);
+    await expect(page.locator(".outcomes")).toContainText(sample.questions[3].question);
     const saving = page.waitForEvent("download");
     await button(page, "Export as CSV").click();
-    expect(readFileSync(await (await saving).path(), "utf8")).toContain("Kiel,gain,win");
+    expect(readFileSync(await (await saving).path(), "utf8")).toContain("Scrabster,gain,win");
     await expectAccessible(page);
   });
 
