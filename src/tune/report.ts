@@ -3,6 +3,9 @@ import type { TuneProgress, TuneResult } from "./tune.ts";
 
 /** Tuning in words, the same for the page and the command. */
 
+/** With fewer held-out questions than this, a change says nothing. */
+export const LEAST_CHECKED = 5;
+
 export function describeProgress({ stage, questions, labels, losses, spentMs, budgetMs }: TuneProgress): string {
   const doing = {
     labelling: `writing questions and measuring gains (${questions} questions, ${labels} gains)`,
@@ -13,8 +16,8 @@ export function describeProgress({ stage, questions, labels, losses, spentMs, bu
 }
 
 export function describeResult({ questions, labels, checked, before, after, interval, adopted }: TuneResult): string {
-  if (before === null || after === null || !interval) {
-    return `There were too few questions to train and check a selector (${questions} to learn from). Give it more time or more documents.`;
+  if (checked < LEAST_CHECKED || before === null || after === null || !interval) {
+    return `There were too few questions to train and check a selector (${questions} to learn from, ${checked} held out). Give it more time or more documents.`;
   }
   const change = `${signed(after - before)}; 95%: ${interval.map(signed).join(" to ")}`;
   return [

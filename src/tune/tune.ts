@@ -12,6 +12,7 @@ import { toAdapter } from "../graphs/adapter.ts";
 import { type Checkpoint, type Course, distil, GROUPS_A_STEP, type Lesson, startingFrom } from "../train/distil.ts";
 import { isTeachable, worthMeasuring } from "../train/label.ts";
 import { gainLesson } from "../train/targets.ts";
+import { LEAST_CHECKED } from "./report.ts";
 import { writtenQuestions } from "./written.ts";
 
 export interface TuneOptions {
@@ -64,7 +65,6 @@ const EPOCHS = 2;
 /** Low, so that a few hundred written questions adjust the selector and do not replace what it knows. */
 const RATES = { network: 2e-4, features: 2e-3 };
 const SAVE_INTERVAL_MS = 10_000;
-const LEAST_CHECKED = 5;
 
 class Tuning {
   private clock = performance.now();

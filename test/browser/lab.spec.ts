@@ -12,12 +12,25 @@ const SLOW = { timeout: 240_000 };
 const upload = (page, section, file) =>
   page.getByRole("region", { name: section }).locator("input[type=file]").setInputFiles(file);
 
-/** The shipped selector with its last layer zeroed, so that it ranks nothing and a few steps can beat it. */
-async function blankSelector() {
+/** Questions that tuning holds out, by their hash. */
+const HELD_OUT = [
+  "Which town has the office of the Trust?,Kirkwall",
+  "Which engine is the backup generator?,Halden K40",
+  "Which filter cleans the water?,Aquila Seven",
+  "What year was the Petrel built?,2018",
+  "Where are spares kept?,blue locker",
+  "How often must the cartridge be replaced?,90 days",
+  "In which town was the Marigold built?,Buckie",
+  "Who has the key to the medicine cabinet?,Ines Carvalho",
+];
+
+/** The shipped selector with its last layer faintly reversed, so that it picks the worst and a few steps can beat it. */
+async function reversedSelector() {
   const { tensors } = await readAdapter(new Blob([readFileSync("public/selector/gain.safetensors")]));
-  for (const name of ["classifier.weight", "features.weight"]) tensors[name].data.fill(0);
+  for (const name of ["classifier.weight", "features.weight"])
+    tensors[name].data = tensors[name].data.map((weight) => -1e-4 * weight);
   return {
-    name: "blank.safetensors",
+    name: "reversed.safetensors",
     mimeType: "",
     buffer: Buffer.from(await writeSafetensors(tensors).arrayBuffer()),
   };
@@ -75,13 +88,16 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
   });
 
   await test.step("tuning gives way to a question, and pauses over a reload", async () => {
-    await upload(page, "Tune the selector", await blankSelector());
+    await upload(page, "Test it on your questions", textFile("known.csv", ["question,answer", ...HELD_OUT].join("\n")));
+    await expect(page.getByText("known.csv")).toBeVisible();
+    await button(page, "Keep these answers for tuning").click();
+    await upload(page, "Tune the selector", await reversedSelector());
     await expect(page.getByText("In use: a selector tuned")).toBeVisible();
     await button(page, "Tune on these documents").click();
     await expect(page.getByText(/^Tuning: writing .*\([1-9]/)).toBeVisible(SLOW);
     await page.getByRole("link", { name: "Ask" }).click();
     await ask(page, "What is the code for the gate?");
-    await expect(answerOf(page, "gain")).toContainText("4471");
+    await expect(answerOf(page, "gain").locator(".answer-text")).toBeVisible();
     await page.getByRole("link", { name: "Lab" }).click();
     await button(page, "Pause tuning").click();
     await expect(page.getByText(/^Paused: /)).toBeVisible();
@@ -92,14 +108,18 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
   const selectorInUse = async () => (await storedRecords(page, "learned")).find(({ tensors }) => tensors);
 
   await test.step("it trains, wins and is adopted", async () => {
-    await expect(page.getByText(/^Learned from/)).toContainText("The tuned selector is now in use", SLOW);
+    const outcome = page.getByText(/^Learned from|^There were too few/);
+    await expect(outcome).toBeVisible(SLOW);
+    expect(await outcome.textContent()).toContain("The tuned selector is now in use");
     await expect(
       page
         .getByRole("img", { name: /^The loss/ })
         .locator("circle")
         .nth(2),
     ).toBeVisible();
-    expect((await selectorInUse()).tensors["classifier.weight"].data.some((weight) => weight !== 0)).toBe(true);
+    expect((await selectorInUse()).tensors["classifier.weight"].data.some((weight) => Math.abs(weight) > 1e-4)).toBe(
+      true,
+    );
   });
 
   await test.step("after a reload its gains rank the evidence, until it is reset", async () => {
