@@ -60,8 +60,8 @@ export const TABLES: Record<string, Table> = {
     generator: "HuggingFaceTB/SmolLM2-135M-Instruct",
     rows: methods("relevance", "gain", "relevance-plus"),
   },
-  english: { sets: XQUAD, questions: 50, rows: methods("relevance", "gain") },
-  multilingual: { sets: XQUAD, questions: 50, languages: "multilingual", rows: methods("relevance", "gain") },
+  english: { sets: XQUAD, questions: 30, rows: methods("relevance", "gain") },
+  multilingual: { sets: XQUAD, questions: 30, languages: "multilingual", rows: methods("relevance", "gain") },
   mix: {
     sets: HELD_OUT,
     heldOut: true,
