@@ -46,7 +46,7 @@ export function runs<Item>(items: Item[], together: (item: Item, next: Item, run
 }
 
 function merged(pieces: Piece[]): Piece {
-  if (pieces.length === 1) return { ...at(pieces, 0), text: at(pieces, 0).text.trim() };
+  if (pieces.length === 1) return at(pieces, 0);
   const size = commonest(pieces, (piece) => piece.size, lengthOf) ?? 0;
   const usual = pieces.find((piece) => piece.size === size) ?? at(pieces, 0);
   const box = { ...usual.box, leftward: !!commonest(pieces, (piece) => piece.box.leftward, lengthOf) };
@@ -78,7 +78,9 @@ export function lineOf(cells: Piece[]): Line {
   const isWide = (cell: Piece, i: number) =>
     i > 0 && gapBetween(at(cells, i - 1), cell) > COLUMN_GAP && !(i === 1 && LABEL.test(at(cells, 0).text));
   const depth = (whole.box.top + 3 * whole.box.bottom) / 4;
-  return { ...whole, ...joined(cells.map(marked), " "), cells, depth, tabular: cells.some(isWide) };
+  const { text, marks } = joined(cells.map(marked), " ");
+  const { size, font, start, width, baseline, box } = whole;
+  return { text, marks, size, font, start, width, baseline, box, cells, depth, tabular: cells.some(isWide) };
 }
 
 /** The tolerance takes in superscripts and subscripts. */
@@ -91,7 +93,10 @@ function cellsOf(drawn: Piece[]): Piece[] {
   const leftward = commonest(drawn, ({ box }) => box.leftward, lengthOf);
   const pieces = leftward ? drawn.toSorted((a, b) => b.start - a.start) : drawn;
   const isBullet = ({ text }: Piece) => /^[•◦▪■●]\s*$/.test(text);
-  return runs(pieces, (piece, next) => gapBetween(piece, next) <= CELL_GAP || isBullet(piece)).map(merged);
+  return runs(pieces, (piece, next) => gapBetween(piece, next) <= CELL_GAP || isBullet(piece)).map((run) => {
+    const cell = merged(run);
+    return /^\s|\s$/.test(cell.text) ? { ...cell, text: cell.text.trim() } : cell;
+  });
 }
 
 /** A page's lines in the order they were drawn. */

@@ -1,4 +1,3 @@
-import { ranked } from "../../core/lists.ts";
 import type { Line } from "./lines.ts";
 
 /** The share of a page's height, at its top and at its foot, where running lines are looked for. */
@@ -30,8 +29,8 @@ const inset = ({ depth }: Line) => Math.min(depth, 1 - depth);
 
 /** A page's lines from its top inwards, and from its foot inwards. */
 function edges(lines: Line[]): Line[][] {
-  const upwards = ranked(lines, ({ depth }) => depth);
-  return [upwards.toReversed(), upwards].map((edge) => edge.slice(0, MOST_LINES + 1));
+  const upwards = lines.toSorted((a, b) => b.depth - a.depth);
+  return [upwards.slice(-MOST_LINES - 1).reverse(), upwards.slice(0, MOST_LINES + 1)];
 }
 
 /** Running headers, footers and page numbers. Of those with words, each one's first appearance is in `firsts` too. */

@@ -27,16 +27,15 @@ const Annotation = v.object({
   contentsObj: v.optional(v.object({ str: v.string() })),
 });
 
-function boxOf([x1, y1, x2, y2]: number[], viewport: PageViewport, turns = 0, leftward = false): Box {
-  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = viewport.transform;
-  const across = (x = 0, y = 0) => (a * x + c * y + e) / viewport.width;
-  const down = (x = 0, y = 0) => (b * x + d * y + f) / viewport.height;
-  const [xs, ys] = [across, down].map((to) => [to(x1, y1), to(x2, y2)]) as [number[], number[]];
+function boxOf(corners: number[], { transform, width, height }: PageViewport, turns = 0, leftward = false): Box {
+  const across = (i: number) => (transform[0]! * corners[i]! + transform[2]! * corners[i + 1]! + transform[4]!) / width;
+  const down = (i: number) => (transform[1]! * corners[i]! + transform[3]! * corners[i + 1]! + transform[5]!) / height;
+  const [x1, x2, y1, y2] = [across(0), across(2), down(0), down(2)];
   return {
-    left: Math.min(...xs),
-    top: Math.min(...ys),
-    right: Math.max(...xs),
-    bottom: Math.max(...ys),
+    left: Math.min(x1, x2),
+    top: Math.min(y1, y2),
+    right: Math.max(x1, x2),
+    bottom: Math.max(y1, y2),
     turns,
     leftward,
   };

@@ -15,6 +15,8 @@ const FEW_LETTERS = 200;
 const [SCAN, FIGURE] = [0.5, 0.04];
 /** So many paths on a page with no text may be letters that were turned into outlines. */
 const MANY_PATHS = 20;
+/** Looking at pictures means decoding them. After so many figures and no scan, pages with a caption's worth of text are only listed. */
+const ENOUGH_FIGURES = 3;
 const REPORT_EVERY = 20;
 
 const lettersIn = (lines: Line[]) => sum(lines.map(({ text }) => text.replace(/[^\p{L}\p{N}]+/gu, "").length));
@@ -47,7 +49,9 @@ export const read: Reader = (bytes, job) =>
         const page = await readPage(proxy);
         if (job.scans?.has(number)) pictured.push(number);
         else if (!page.entries.length && hasFewLetters(page.lines)) {
-          const { cover, paths } = await picturesOn(proxy);
+          const isLikeOthers =
+            figured.length >= ENOUGH_FIGURES && !pictured.length && lettersIn(page.lines) >= FEW_LETTERS / 2;
+          const { cover, paths } = isLikeOthers ? { cover: FIGURE, paths: 0 } : await picturesOn(proxy);
           if (lettersIn(page.lines) ? cover >= SCAN : cover >= FIGURE || paths >= MANY_PATHS) pictured.push(number);
           else if (cover >= FIGURE) figured.push(number);
         }

@@ -79,8 +79,8 @@ function placed(cells: Cell[], columns: Extent[], mend: Mend): Row {
   for (const cell of cells) {
     const text = mend(cell.pieces.map(marked));
     const covered = [...columns.keys()].filter((i) => overlap(at(columns, i), cell) > 0);
-    const nearest = ranked(columns.keys(), (i) => overlap(at(columns, i), cell));
-    for (const i of covered.length ? covered : nearest.slice(0, 1))
+    const nearest = () => ranked(columns.keys(), (i) => overlap(at(columns, i), cell));
+    for (const i of covered.length ? covered : nearest().slice(0, 1))
       row[i] = row[i] ? joined([row[i], text], " ") : text;
   }
   return row;

@@ -32,8 +32,7 @@ export function reportOnPages(
   const onwards = damaged.includes(pages) ? ", and any after that" : "";
   return [
     unread.length && `Pages that are blank, or whose pictures gave no text: ${ranges(unread)}.`,
-    figured.length &&
-      `Pages whose text was read, but not the figure that is most of their content: ${ranges(figured)}.`,
+    figured.length && `Pages with little text, where any figure was not read: ${ranges(figured)}.`,
     doubtful.length && `Pages that OCR could read only in part: ${ranges(doubtful)}. ${OTHER_LANGUAGE}`,
     damaged.length && `Damaged pages were left out: ${ranges(damaged)}${onwards}.`,
   ].filter((warning) => typeof warning === "string");
