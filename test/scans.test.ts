@@ -79,13 +79,15 @@ test("an import that was stopped keeps the pages that it had recognised, until i
 
 test("a language is added from its file, loaded beside English, and removed", async () => {
   const files = diskFiles(scratch());
-  const data = readFileSync("node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
+  const data = readFileSync("node_modules/@tesseract.js-data/deu/4.0.0_best_int/deu.traineddata.gz");
   await expect(addLanguage(files, "deu.traineddata", new Blob(["<html>"]))).rejects.toThrow("not a language");
-  expect(await addLanguage(files, "enm.traineddata.gz", new Blob([data]))).toBe("enm");
+  expect(await addLanguage(files, "deu.traineddata.gz", new Blob([data]))).toBe("deu");
   const languages = await addedLanguages(files);
-  expect(languages.get("enm").size).toBe(gunzipSync(data).length);
+  expect(languages.get("deu").size).toBe(gunzipSync(data).length);
   const platform = { ...nodePlatform, ocr: async () => ({ ...(await nodePlatform.ocr()), languages }) };
   expect((await read("a.png", makeScan(LINES), { platform })).text).toBe(TEXT);
-  await removeLanguage(files, "enm");
+  const german = "Die Fähre fährt über die Förde zur größten Insel.";
+  expect((await read("b.png", makeScan([german]), { platform })).text).toBe(german);
+  await removeLanguage(files, "deu");
   expect(await languageCodes(files)).toEqual([]);
 });
