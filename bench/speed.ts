@@ -8,8 +8,7 @@ import { titled } from "../src/core/documents.ts";
 import { at } from "../src/core/lists.ts";
 import { EMBEDDER, GENERATOR, HUB, RERANKER } from "../src/models/catalogue.ts";
 import { obtainModel } from "../src/models/prepare.ts";
-import { MODEL_CACHE } from "../src/node/paths.ts";
-import { diskFiles } from "../src/storage/disk-files.ts";
+import { modelFiles } from "../src/node/paths.ts";
 import { chooseModels, launch } from "../test/chromium.ts";
 import { staticHost } from "../test/static-host.ts";
 import { peakMegabytes, timeAdding, timeQuestion } from "./page.ts";
@@ -46,7 +45,7 @@ const lines = (await readFile(join(data, "hotpotqa/corpus.jsonl"), "utf8"))
   .split("\n")
   .slice(0, Number(values.passages));
 for (const model of [EMBEDDER, RERANKER, GENERATOR]) {
-  await obtainModel(diskFiles(MODEL_CACHE), HUB, model, { report: showModelProgress });
+  await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
 }
 const host = await staticHost(await setUpPeer());
 const profile = join(WORK, "bench-profile");

@@ -3,8 +3,7 @@ import { execSync } from "node:child_process";
 import { showModelProgress } from "../src/cli/output.ts";
 import { EMBEDDER, HUB, RERANKER, SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { obtainModel } from "../src/models/prepare.ts";
-import { MODEL_CACHE } from "../src/node/paths.ts";
-import { diskFiles } from "../src/storage/disk-files.ts";
+import { modelFiles } from "../src/node/paths.ts";
 import { findChromium } from "./chromium.ts";
 
 if (!findChromium()) {
@@ -16,5 +15,5 @@ if (!findChromium()) {
   execSync(install, { stdio: "inherit" });
 }
 for (const model of [EMBEDDER, RERANKER, SMALL_GENERATOR]) {
-  await obtainModel(diskFiles(MODEL_CACHE), HUB, model, { report: showModelProgress });
+  await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
 }

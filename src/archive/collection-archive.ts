@@ -111,8 +111,10 @@ export async function importCollection(
         names.add(name);
         const origin = origins.has(record.origin) ? undefined : record.origin;
         if (isHeld) result.present++;
-        else await store.put(table, key, { ...record, id: key, name, origin, postings: indexText(record) });
-        if (!isHeld) result.added.push(name);
+        else {
+          await store.put(table, key, { ...record, id: key, name, origin, postings: indexText(record) });
+          result.added.push(name);
+        }
       } else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
       else if (table !== "settings" || !own.length) {
         const value = (await read()) as { documents?: string[] };

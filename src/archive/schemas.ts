@@ -6,7 +6,7 @@ const Strings = v.array(v.string());
 const Span = { start: Count, end: Count, page: v.optional(Count) };
 const Kind = v.picklist(["heading", "paragraph", "list-item", "code", "table-row"]);
 
-export const DocumentSchema = v.object({
+const DocumentSchema = v.object({
   id: v.string(),
   name: v.string(),
   origin: v.optional(v.string()),

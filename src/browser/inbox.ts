@@ -1,5 +1,5 @@
 import { sum } from "../core/numbers.ts";
-import { pace } from "../core/pace.ts";
+import { pace, stagedPace } from "../core/pace.ts";
 import type { InputFile, ReadProgress } from "../core/reading.ts";
 import { checkFile } from "../documents/formats.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -128,11 +128,9 @@ export class Inbox {
   /** Returns the names that need a password. `later` is the seconds that the files after it should take. */
   private async read({ locked: retried, ...file }: Waiting, later: number, signal: AbortSignal): Promise<string[]> {
     const locked: string[] = [];
-    let timed = { stage: "", secondsLeft: pace() };
+    const secondsLeft = stagedPace();
     const onPages = (reading: ReadProgress & { file: string }) => {
-      const stage = `${reading.stage} ${reading.file}`;
-      if (stage !== timed.stage) timed = { stage, secondsLeft: pace() };
-      const own = timed.secondsLeft(reading.done, reading.total);
+      const own = secondsLeft(`${reading.stage} ${reading.file}`, reading.done, reading.total);
       this.show({ reading, secondsLeft: own === undefined ? this.state.secondsLeft : own + later });
     };
     const report = (added: Added) => {

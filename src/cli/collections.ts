@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { counted, megabytes } from "../core/amounts.ts";
 import { GainfulError } from "../core/errors.ts";
+import type { Languages } from "../core/models.ts";
 import { addLanguage, languageCodes, removeLanguage } from "../documents/ocr/languages.ts";
 import { ENCODERS, GENERATOR, GENERATORS } from "../models/catalogue.ts";
 import { deleteCollection, listCollections } from "../node/collections.ts";
@@ -57,7 +58,7 @@ async function unpack(file: string, options: CommonOptions): Promise<void> {
   print(options.json, { file, models }, `Ready: ${models.join(", ")}`);
 }
 
-type LanguageOptions = CommonOptions & { search?: "english" | "multilingual"; addOcr?: string; removeOcr?: string };
+type LanguageOptions = CommonOptions & { search?: Languages; addOcr?: string; removeOcr?: string };
 
 async function languages({ search, addOcr, removeOcr, ...options }: LanguageOptions): Promise<void> {
   if (addOcr) await openInput(addOcr, (content) => addLanguage(modelFiles, addOcr.replaceAll("\\", "/"), content));

@@ -1,4 +1,4 @@
-import { pace, timeLeft } from "../core/pace.ts";
+import { stagedPace, timeLeft } from "../core/pace.ts";
 import type { ModelProgress } from "../models/prepare.ts";
 
 /** A document must not be able to send escape sequences to a terminal. */
@@ -32,11 +32,10 @@ export function status(label: string, detail: string): void {
   process.stderr.write(`${printable(label)} ${detail}${isTTY ? "" : "\n"}`);
 }
 
-let timed = { label: "", secondsLeft: pace() };
+const secondsLeft = stagedPace();
 
 export function showProgress(label: string, done: number, total: number): void {
-  if (label !== timed.label) timed = { label, secondsLeft: pace() };
-  status(`${label}:`, [`${done} of ${total}`, timeLeft(timed.secondsLeft(done, total))].filter(Boolean).join(", "));
+  status(`${label}:`, [`${done} of ${total}`, timeLeft(secondsLeft(label, done, total))].filter(Boolean).join(", "));
 }
 
 /** Nothing, where there is no terminal to ask at or the user types nothing. */

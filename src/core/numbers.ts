@@ -41,3 +41,8 @@ export function signed(value: number): string {
   const text = value.toFixed(1).replace(/^-(?=0\.0$)/, "");
   return text.startsWith("-") ? text : `+${text}`;
 }
+
+/** The upper of the two middle values, where their count is even, and 0 for none. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+}

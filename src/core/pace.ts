@@ -13,6 +13,15 @@ export function pace(): (done: number, total: number) => number | undefined {
   };
 }
 
+/** `pace` for a job of several stages, which starts afresh with each. */
+export function stagedPace(): (stage: string, done: number, total: number) => number | undefined {
+  let timed = { stage: "", secondsLeft: pace() };
+  return (stage, done, total) => {
+    if (stage !== timed.stage) timed = { stage, secondsLeft: pace() };
+    return timed.secondsLeft(done, total);
+  };
+}
+
 export function timeLeft(seconds: number | undefined): string {
   if (seconds === undefined) return "";
   if (seconds < 55) return `about ${5 * Math.max(1, Math.ceil(seconds / 5))} s left`;

@@ -38,7 +38,7 @@ export function extensionOf(name: string): string {
   return /\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
 }
 
-export function formatOf(name: string): Format {
+function formatOf(name: string): Format {
   const extension = extensionOf(name);
   const format = FORMATS.get(extension);
   if (format) return format;

@@ -40,8 +40,10 @@ function addValue(builder: TextBuilder, source: string, firstLine: number): void
     const gather = (node: Node, name: string) => {
       const children = node.children ?? [];
       if (isRecords(node)) for (const child of children) listed.push([child, name]);
-      else if (node.type !== "object") fields.push(written(node) && (name ? `${name}: ` : "") + written(node));
-      else {
+      else if (node.type !== "object") {
+        const value = written(node);
+        if (value) fields.push(name ? `${name}: ${value}` : value);
+      } else {
         const keyed = children.length > 1 && children.every((property) => property.children![1]!.type === "object");
         for (const [key, value] of children.map((property) => property.children as [Node, Node])) {
           const inner = name ? `${name}.${key.value}` : key.value;
@@ -51,7 +53,7 @@ function addValue(builder: TextBuilder, source: string, firstLine: number): void
       }
     };
     gather(record, path);
-    builder.add(fields.filter(Boolean).join("; "), { kind: "table-row" });
+    builder.add(fields.join("; "), { kind: "table-row" });
     for (const [node, name] of listed) addRecord(node, name);
   };
   if (root) addRecord(root, "");

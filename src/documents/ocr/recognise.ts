@@ -1,6 +1,6 @@
 import type { Line as Recognised, Word, Worker } from "tesseract.js";
 import { at, ranked } from "../../core/lists.ts";
-import { sum } from "../../core/numbers.ts";
+import { median, sum } from "../../core/numbers.ts";
 import { type Line, linesOf, type Piece } from "../pdf/lines.ts";
 import type { Painter } from "../reader.ts";
 import { turnedUpright } from "../turn.ts";
@@ -21,7 +21,6 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 const lettersOf = ({ text }: Word) => text.replace(/[^\p{L}\p{N}]/gu, "").length;
 const wordsOf = (paragraphs: Recognised[][]) => paragraphs.flat().flatMap(({ words }) => words);
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 const isAcross = ({ bbox, text }: Word) => text.length < 3 || bbox.x1 - bbox.x0 > (bbox.y1 - bbox.y0) / 2;
 
 /** How many letters were read with confidence. Tesseract reads some sideways text too, but in no useful order. */

@@ -53,8 +53,10 @@ class WordText {
   private addParagraph(builder: TextBuilder, paragraph: Xml): void {
     const asides: (() => void)[] = [];
     const textOf = (node: Xml): string => {
-      const note = this.notes.get(`${node.name} ${setting(node, "id")}`);
-      if (note && this.notes.delete(`${node.name} ${setting(node, "id")}`)) {
+      const key = `${node.name} ${setting(node, "id")}`;
+      const note = this.notes.get(key);
+      if (note) {
+        this.notes.delete(key);
         asides.push(() => builder.add(this.plain(note).replace(/^(?=.)/, "Note: "), { kind: "paragraph" }));
       } else if (node.name === "txbxContent") asides.push(() => this.addAll(builder, node));
       else if (node.name === "t") return node.text;

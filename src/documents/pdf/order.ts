@@ -1,5 +1,6 @@
 /** Most files draw their text in reading order. These are the mends for those that do not. */
 import { at } from "../../core/lists.ts";
+import { median } from "../../core/numbers.ts";
 import { isFigure } from "../header.ts";
 import { endOf, isLevel, type Line, lineOf, type Piece, runs } from "./lines.ts";
 
@@ -87,17 +88,12 @@ function gathered(lines: Line[]): Line[] {
 }
 
 function extentOf(stack: Line[]) {
-  const middle = (values: number[]) =>
-    at(
-      values.toSorted((a, b) => a - b),
-      values.length >> 1,
-    );
   const [first, last] = [at(stack, 0), at(stack, -1)];
   return {
     stack,
     isProse: stack.length >= FEWEST_LINES && shareOf(stack, (line) => isWide(line) && !line.tabular) > 0.6,
-    left: middle(stack.map(({ start }) => start)),
-    right: middle(stack.map(endOf)),
+    left: median(stack.map(({ start }) => start)),
+    right: median(stack.map(endOf)),
     top: first.baseline,
     bottom: last.baseline,
     turns: first.box.turns,

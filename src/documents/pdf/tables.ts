@@ -1,6 +1,6 @@
 import { at, ranked } from "../../core/lists.ts";
 import { commonest } from "../commonest.ts";
-import { cellsOf, findHeader, isFigure, type Row } from "../header.ts";
+import { cellsOf, findHeader, hasFigures, isFigure, type Row } from "../header.ts";
 import type { Mend } from "../line-ends.ts";
 import { joined, type Marked } from "../text-builder.ts";
 import { type Line, marked } from "./lines.ts";
@@ -21,6 +21,7 @@ const MOST_HEADER_LINES = 5;
 
 const overlap = (a: Extent, b: Extent) => Math.min(a.right, b.right) - Math.max(a.left, b.left);
 const textOf = ({ pieces }: Cell) => pieces.map(({ text }) => text).join(" ");
+const showsFigures = ({ cells }: DrawnRow) => cells.some((cell) => isFigure(textOf(cell)));
 
 /** Whether the gaps in the row with fewer cells mostly lie under those in the other. */
 function aligns(a: DrawnRow, b: DrawnRow): boolean {
@@ -36,7 +37,7 @@ const fontOf = (row?: DrawnRow) => row?.cells.map(({ pieces }) => at(pieces, 0).
 function startsAnother(row: DrawnRow, first: DrawnRow, last: DrawnRow, afterBreak: boolean): boolean {
   if (row.cells.length === 1) return row.size > 1.15 * Math.max(first.size, last.size);
   const isHeader = fontOf(row) === fontOf(first) && fontOf(row) !== fontOf(last);
-  return afterBreak && isHeader && !row.cells.some((cell) => isFigure(textOf(cell)));
+  return afterBreak && isHeader && !showsFigures(row);
 }
 
 /** The end of the run of aligned rows that starts at `first`. */
@@ -96,7 +97,7 @@ function unwrapped(drawn: DrawnRow[], rows: Row[], mend: Mend): Row[] {
     ];
     const cells = cellsOf(row);
     const goesOn = cells.length < cellsOf(upper ?? []).length && cells.every(({ text }) => /^\p{Ll}/u.test(text));
-    if (upper && close && (goesOn || !row[0]) && !cells.some(({ text }) => isFigure(text))) {
+    if (upper && close && (goesOn || !row[0]) && !hasFigures(row)) {
       for (const cell of cells) {
         const column = row.indexOf(cell);
         upper[column] = mend([upper[column], cell].filter((part): part is Marked => !!part));
@@ -111,15 +112,14 @@ function countHeader(drawn: DrawnRow[], rows: Row[]): number {
   const [first, end = 0] = findHeader(rows) ?? [];
   if (first === undefined) return 0;
   const hasDigits = ({ cells }: DrawnRow) => cells.some((cell) => /^\S*\d\S*$/.test(textOf(cell)));
-  const isData = (row: Row) => cellsOf(row).some(({ text }) => isFigure(text));
-  const data = rows.findIndex((row, i) => i >= end && isData(row));
+  const data = rows.findIndex((row, i) => i >= end && hasFigures(row));
   const body = drawn.slice(end);
   const wrapped = (i: number) => at(drawn, i).top - at(drawn, i - 1).bottom < 1.3 * at(drawn, i).size;
   const stacked =
     data > 0 &&
     data <= MOST_HEADER_LINES &&
     rows.slice(end, data).every((row, i) => wrapped(end + i) && cellsOf(row).length > 1);
-  if (stacked && rows.slice(data).filter(isData).length > 0.8 * (rows.length - data)) return data;
+  if (stacked && rows.slice(data).filter(hasFigures).length > 0.8 * (rows.length - data)) return data;
   const distinctive =
     fontOf(drawn[end - 1]) !== fontOf(drawn.at(-1)) || body.filter(hasDigits).length > 0.7 * body.length;
   const names = cellsOf(at(rows, first)).map(({ text }) => text);
@@ -154,7 +154,7 @@ function tableOf(drawn: DrawnRow[], mend: Mend): DrawnTable | undefined {
   const isLabelled = ({ cells }: DrawnRow) =>
     /^(?:\S|\(?\w{1,3}[.)])$/.test(textOf(at(cells, 0))) && cells.length === 2;
   const spaced = full.some(({ lines }) => lines.length > 1 || at(lines, 0).tabular);
-  const figured = full.filter(({ cells }) => cells.some((cell) => isFigure(textOf(cell)))).length > full.length / 2;
+  const figured = full.filter(showsFigures).length > full.length / 2;
   if (full.length < 2 || columns.length < 2 || full.every(isLabelled) || !(spaced || figured)) return undefined;
   const rows = drawn.map(({ cells }) => placed(cells, columns, mend));
   const headerRows = countHeader(drawn, rows);
