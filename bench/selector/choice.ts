@@ -43,7 +43,7 @@ function fit(cases: Case[]): number[] {
 const cases: Case[] = [];
 for (const set of HELD_OUT) {
   const { engine, heldOut } = await openSource(dataFolder(process.argv[2]), set, 1);
-  const writer = { memo: engine.collection.memo, generator: await engine.models.generator(), length: "short" as const };
+  const writer = { memo: engine.collection.memo, generator: await engine.models.generator() };
   for (const row of heldOut) {
     const ranking = await engine.rank(row.question);
     const { question, guesses } = ranking;

@@ -30,14 +30,3 @@ export function fitContext(
     if (last.end <= last.start) kept.pop();
   }
 }
-
-/** Joins ranked evidence into one context of up to `count` excerpts, none of which overlaps another. */
-export function withoutRepeats(ranking: Evidence[], count: number): Evidence {
-  const kept: Evidence = [];
-  for (const excerpt of ranking.flat()) {
-    const { passage, start, end } = excerpt;
-    const repeats = kept.some((other) => other.passage.id === passage.id && other.start < end && start < other.end);
-    if (!repeats && kept.length < count) kept.push(excerpt);
-  }
-  return kept;
-}

@@ -1,76 +1,106 @@
-import { type Span, titled } from "../core/documents.ts";
-import { ranked } from "../core/lists.ts";
+import { titled } from "../core/documents.ts";
+import { distinct, ranked } from "../core/lists.ts";
+import type { Entailment, Judge } from "../core/models.ts";
+import { logistic } from "../core/numbers.ts";
 import { sentences } from "../core/sentences.ts";
-import { terms } from "../core/terms.ts";
-
-/** A passage as the generator was given it. */
-export interface Source {
-  id: string;
-  document: string;
-  title: string;
-  page?: number;
-  text: string;
-  /** Where `text` was taken from in the document's text. */
-  spans: Span[];
-}
-
-export interface Citation {
-  /** The id of one of the answer's passages. */
-  passage: string;
-  /** A sentence of that passage's text. */
-  quote: string;
-}
+import { shareIn, terms } from "../core/terms.ts";
+import { type Change, changeIn } from "./changes.ts";
+import { type Citation, cover, type Quote, quotesOf, type Source } from "./quotes.ts";
+import WEIGHTS from "./support-weights.json" with { type: "json" };
 
 export interface CheckedSentence {
   text: string;
   supported: boolean;
   citations: Citation[];
+  /** Whether it is the evidence's own sentence, and not the model's. */
+  quoted?: boolean;
 }
 
-interface Quote {
-  citation: Citation;
-  own: Set<string>;
-  /** With those of the passage's title. */
-  all: Set<string>;
+export interface Claim extends CheckedSentence {
+  /** From 0 to 1. It is supported from 0.5. */
+  score: number;
+  change?: Change;
+  /** The quote that is most like it, whether or not that bears it out. */
+  nearest?: Citation;
+  /** What the score was computed from. */
+  features: number[];
 }
 
-function quotesOf({ id, title, text }: Source): Quote[] {
-  return sentences(text).map(({ start, end }) => {
-    const quote = text.slice(start, end);
-    const all = new Set(terms(titled({ title, text: quote })));
-    return { citation: { passage: id, quote }, own: new Set(terms(quote)), all };
-  });
+const MOST_QUOTES = 3;
+const LEAD_IN =
+  /^(?:\W*\d+[.)]\s+|[-•*]\s+|step \d+:\s*)?(?:(?:based on|according to) (?:the )?(?:\w+ ){0,3}(?:passages?|text|information|documents?)(?: \w+)?(?: \d)?,\s*)?/i;
+const REFERENCE = /\s*\((?:(?:as )?\w+ (?:in|from) )?(?:passage|source)s? \d(?: ?(?:,|and|&) ?\d)*\)|\s*\[\d\]/gi;
+/** Sentences about the answer itself. */
+const SMALL_TALK = /^(?:sure|certainly|i hope|let me know|please let|good luck|enjoy|unable to answer)\b|:$/i;
+
+/** A text's sentences that state something, without list marks or references to "passage 2". */
+export function claimsOf(text: string): string[] {
+  return sentences(text)
+    .map(({ start, end }) => text.slice(start, end).replace(REFERENCE, ""))
+    .map((claim) => claim.replace(LEAD_IN, "").replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => (LEAD_IN.exec(claim)?.[0] ? letter.toUpperCase() : letter)))
+    .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length > 0 && !SMALL_TALK.test(claim));
 }
 
-/** Few quotes that between them hold as many of the words as can be found. */
-function cover(words: string[], quotes: Quote[]): { citations: Citation[]; missing: string[] } {
-  const overlap = (found: Set<string>) => words.filter((word) => found.has(word)).length;
-  const [best] = ranked(quotes, ({ all, own }) => overlap(all) + overlap(own) / 100);
-  if (!best || !overlap(best.all)) return { citations: [], missing: words };
-  const rest = cover(
-    words.filter((word) => !best.all.has(word)),
-    quotes,
-  );
-  return { citations: [best.citation, ...rest.citations], missing: rest.missing };
+const pairsOf = (text: string) => new Set(terms(text).flatMap((term, i, all) => (i ? `${all[i - 1]} ${term}` : [])));
+
+/** The quotes in the order that they were written, after their titles. */
+function premiseOf(cited: Quote[], quotes: Quote[]): string {
+  const ordered = quotes.filter((quote) => cited.includes(quote));
+  const titles = distinct(ordered, ({ title }) => title).map(({ title }) => title.replace(/^.*› /, ""));
+  return [...titles.filter(Boolean).map((title) => `${title}.`), ...ordered.map(({ citation }) => citation.quote)].join(" ");
 }
 
 /**
- * Checks each sentence of an answer by its words. It is supported when one passage holds at least half of its content
- * words and the question holds the rest. Small models splice passages into claims that neither makes, so two do not
- * count. This shows where the words came from, not that they are true.
+ * Checks claims against passages. Code finds each one's quotes, an entailment model reads it against them, and a linear
+ * model weighs that with its word coverage. A changed number, name, unit or negation fails it outright.
  */
-export function checkSentences(answer: string, question: string, sources: Source[]): CheckedSentence[] {
-  const passages = sources.map(quotesOf);
-  const asked = new Set(terms(question));
-  return sentences(answer).map(({ start, end }) => {
-    const text = answer.slice(start, end);
-    const words = [...new Set(terms(text))];
-    const covers = passages
-      .map((quotes) => cover(words, quotes))
-      .filter(({ missing }) => 2 * missing.length <= words.length && missing.every((word) => asked.has(word)));
-    const citations = ranked(covers, ({ missing }) => -missing.length)[0]?.citations ?? [];
-    return { text, supported: citations.length > 0, citations };
+export async function checkClaims(judge: Pick<Judge, "entailment">, claims: string[], question: string, sources: Source[]): Promise<Claim[]> {
+  const quotes = sources.flatMap(quotesOf);
+  const evidence = sources.map(titled).join("\n");
+  const [everything, wording, asked] = [new Set(terms(evidence)), pairsOf(evidence), new Set(terms(question))];
+  const found = claims.map((claim) => {
+    const words = [...new Set(terms(claim))];
+    const { cited, missing } = cover(words, quotes, MOST_QUOTES);
+    const isCopy = cited[0]?.citation.quote === claim;
+    return { claim, words, cited, missing, isCopy, premise: premiseOf(cited, quotes) };
   });
+  const judged = found.filter(({ cited, isCopy }) => cited.length && !isCopy);
+  const verdicts = await judge.entailment(judged.map(({ premise, claim }) => ({ premise, claim })));
+  return found.map((one) => {
+    const { claim: text, words, cited, missing, isCopy } = one;
+    const { entails, contradicts }: Entailment = verdicts[judged.indexOf(one)] ?? { entails: Number(isCopy), contradicts: 0 };
+    const novel = words.filter((word) => !everything.has(word) && !asked.has(word));
+    const features = [
+      1,
+      1 - missing.length / (words.length || 1),
+      novel.length / (words.length || 1),
+      Math.log1p(novel.length),
+      shareIn(pairsOf(text), wording),
+      entails,
+      Math.log(entails + 0.01) / 4,
+      contradicts,
+    ];
+    const nearest = cited[0]?.citation;
+    const change = nearest && !isCopy ? changeIn(text, nearest.quote, `${evidence}\n${question}`) : undefined;
+    const score = isCopy ? 1 : nearest ? logistic(features, WEIGHTS) * (change ? 0.25 : 1) : 0;
+    // A further quote that brings one word is seldom what the claim rests on.
+    const needed = cited.filter((quote, i) => i === 0 || words.filter((word) => quote.own.has(word) && !cited[0]!.all.has(word)).length > 1);
+    const citations = score >= 0.5 ? needed.map(({ citation }) => citation) : [];
+    return { text, supported: score >= 0.5, citations, score, features, nearest, ...(change && { change }) };
+  });
+}
+
+/**
+ * A short answer is a phrase and no claim, so it is checked by its words. It is supported when one passage holds at
+ * least half of them and the question holds the rest.
+ */
+export function checkPhrase(text: string, question: string, sources: Source[]): CheckedSentence {
+  const [words, asked] = [[...new Set(terms(text))], new Set(terms(question))];
+  const covers = sources
+    .map((source) => cover(words, quotesOf(source)))
+    .filter(({ missing }) => 2 * missing.length <= words.length && missing.every((word) => asked.has(word)));
+  const cited = ranked(covers, ({ missing }) => -missing.length)[0]?.cited ?? [];
+  return { text, supported: cited.length > 0, citations: cited.map(({ citation }) => citation) };
 }
 
 /** A bare yes or no is drawn from the evidence without standing in it. */

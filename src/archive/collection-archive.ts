@@ -2,7 +2,9 @@
 import { Encoder } from "cbor-x/index-no-eval";
 import * as v from "valibot";
 import { GainfulError, messageOf } from "../core/errors.ts";
-import { newerFormatError, STORE_FORMAT } from "../core/storage.ts";
+import { contentHash } from "../core/hash.ts";
+import type { Conversation } from "../engine/conversations.ts";
+import { newerFormatError, STORE_FORMAT, type Store } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { checkLimit } from "../documents/limits.ts";
 import { listZip, type Zipped } from "../documents/zip.ts";
@@ -78,6 +80,19 @@ async function recordsIn(archive: Blob) {
   );
 }
 
+/** Another conversation of its name keeps that name. */
+async function importConversation(store: Store, given: Conversation, renamed: Map<string, string>): Promise<void> {
+  const rename = (name: string) => renamed.get(name) ?? name;
+  const turns = JSON.parse(JSON.stringify(given.turns), (key, value) => (key === "document" ? rename(value) : value));
+  for (let n = 1; ; n++) {
+    const name = n > 1 ? `${given.name} (${n})` : given.name;
+    const key = await contentHash(name);
+    const held = await store.get<Conversation>("conversations", key);
+    if (!held) return store.put("conversations", key, { ...given, name, turns, documents: given.documents.map(rename) });
+    if (held.time === given.time) return;
+  }
+}
+
 /**
  * Adds an archive's records to a collection. The whole archive is checked before anything is written, and nothing that
  * the collection holds is overwritten, so an import that was cut short can be run again.
@@ -115,8 +130,9 @@ export async function importCollection(
           await store.put(table, key, { ...record, id: key, name, origin, postings: indexText(record) });
           result.added.push(name);
         }
-      } else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
-      else if (table !== "settings" || !own.length) {
+      } else if (table === "conversations") await importConversation(store, (await read()) as Conversation, renamed);
+      else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
+      else if (key !== "multilingual" || !own.length) {
         const value = (await read()) as { documents?: string[] };
         const documents = value.documents?.map((name) => renamed.get(name));
         if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value, documents } : value);

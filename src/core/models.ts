@@ -12,6 +12,8 @@ export interface Decoding {
   oneLine?: boolean;
   /** Above 1, makes tokens that were already written less likely. */
   repetitionPenalty?: number;
+  /** For requests that have a `seed`. */
+  temperature?: number;
 }
 
 /** A sequence, and how many of its last tokens' logits are wanted. */
@@ -24,6 +26,8 @@ export interface Request {
   prompt: number[];
   /** A text that the reply should come from. A token that keeps to it wins unless the model much prefers another. */
   source?: string;
+  /** Has tokens sampled, in a way that the same seed repeats. */
+  seed?: number;
 }
 
 /** A generated text, and how sure the model was of it. */
@@ -117,6 +121,17 @@ export interface Selector {
   trunk(question: string, texts: string[]): Promise<Hidden[]>;
 }
 
+/** The probabilities that a premise entails a claim, and that it contradicts it. */
+export interface Entailment {
+  entails: number;
+  contradicts: number;
+}
+
+export interface Judge {
+  readonly fingerprint: string;
+  entailment(pairs: { premise: string; claim: string }[]): Promise<Entailment[]>;
+}
+
 /** A loss and its gradients for one batch. */
 export type Gradients = (
   trained: Tensors,
@@ -139,6 +154,7 @@ export interface Models {
   selector(): Promise<Selector>;
   adapter(name: ShippedAdapter): Promise<Adapter>;
   generator(): Promise<Generator>;
+  judge(): Promise<Judge>;
   student(): Promise<Student>;
 }
 

@@ -46,3 +46,8 @@ export function signed(value: number): string {
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
+
+/** A probability from a linear model. */
+export function logistic(features: number[], weights: number[]): number {
+  return 1 / (1 + Math.exp(-sum(features.map((value, i) => value * weights[i]!))));
+}

@@ -15,3 +15,11 @@ export function offersChoice(question: string): boolean {
 export function isClosed(question: string): boolean {
   return VERB_FIRST.test(question) && !/\b(?:or|who|what|which|when|where|how|you|name|tell|list)\b/i.test(question);
 }
+
+const WANTS_EXPLAINING =
+  /^(?:please |can you |could you )*(?:why|explain|describe|compare|discuss|outline|tell me about|how (?!many|much|long|far|old|often|big|large|tall|high|deep|wide|heavy|fast|soon)|what (?:happens|happened|causes|should|if))|\b(?:differences?|steps|reasons|purpose|procedure|process|advantages|pros and cons|requirements|conditions|rules)\b|\?.+\?/i;
+
+/** It asks for reasons, steps or an account, which a few words cannot give. */
+export function wantsLongAnswer(question: string): boolean {
+  return WANTS_EXPLAINING.test(question);
+}

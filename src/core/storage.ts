@@ -1,7 +1,7 @@
 import { GainfulError, messageOf } from "./errors.ts";
 
-export const STORE_FORMAT = 3;
-export const TABLES = ["documents", "vectors", "cache", "learned", "originals", "settings", "imports"] as const;
+export const STORE_FORMAT = 4;
+export const TABLES = ["documents", "vectors", "cache", "learned", "originals", "settings", "imports", "conversations"] as const;
 export type Table = (typeof TABLES)[number];
 
 /** One collection's records. Values are structured clones; each write is atomic. */

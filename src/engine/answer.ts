@@ -1,10 +1,13 @@
-import { type CheckedSentence, checkSentences, isVerdict, type Source } from "../answer/support.ts";
+import { type CheckedSentence, checkPhrase, isVerdict } from "../answer/support.ts";
+import type { AnswerLength } from "../answer/prompts.ts";
+import type { Citation, Source } from "../answer/quotes.ts";
 import { byPassage, type Evidence } from "../core/documents.ts";
 import type { Offer } from "./selection.ts";
 
 export interface Answer {
   question: string;
   answer: string;
+  length: AnswerLength;
   /** `memory`: the words are the model's own. `none`: it declined. */
   source: "documents" | "memory" | "none";
   /** What the generator was given from the documents. */
@@ -16,16 +19,25 @@ export interface Answer {
   tokens: number;
   /** The pseudo-passage, when the answer was drawn from it. */
   memory?: string;
+  /** Sentences of a long answer's draft that failed their check. They are not in `answer`. */
+  removed?: string[];
+  /** Sentences of several documents that disagree, with the cited one first. */
+  rivals?: Citation[];
+  /** When it declined: the passages that came nearest, and the model's own guess, which has no source. */
+  nearest?: Source[];
+  guess?: string;
+  /** For a summary, a list or a calculation: what was done, and how many passages or rows were read. */
+  survey?: { kind: "summary" | "list" | "table"; note: string; read: number; of: number };
   ms: number;
 }
 
 export type Reply = Omit<Answer, "ms">;
 
 export function declined(question: string): Reply {
-  return { question, answer: "", source: "none", passages: [], context: [], sentences: [], tokens: 0 };
+  return { question, answer: "", length: "short", source: "none", passages: [], context: [], sentences: [], tokens: 0 };
 }
 
-function sourcesOf(evidence: Evidence): Source[] {
+export function sourcesOf(evidence: Evidence): Source[] {
   return byPassage(evidence)
     .filter(({ passage }) => passage.document)
     .map(({ passage: { id, document, title, page }, ...taken }) => ({
@@ -41,9 +53,9 @@ function sourcesOf(evidence: Evidence): Source[] {
 export function checkedReply(question: string, answer: string, offer: Offer): Omit<Reply, "tokens"> {
   const [passages, context] = [sourcesOf(offer.evidence), sourcesOf(offer.context)];
   if (!answer) return { ...declined(question), passages, context };
-  const sentences = checkSentences(answer, question, isVerdict(answer) ? [] : passages);
+  const sentences = [checkPhrase(answer, question, isVerdict(answer) ? [] : passages)];
   const sourced = passages.length > 0 && (isVerdict(answer) || sentences.some(({ supported }) => supported));
   const memory = byPassage(offer.evidence).find(({ passage }) => !passage.document)?.text;
   const source = sourced ? "documents" : "memory";
-  return { question, answer, source, passages, context, sentences, ...(memory && { memory }) };
+  return { question, answer, length: "short", source, passages, context, sentences, ...(memory && { memory }) };
 }

@@ -8,6 +8,7 @@ import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import { TERMS_VERSION } from "../core/terms.ts";
 import { SearchIndex, type Segment } from "../search/search-index.ts";
 import { carriedOver, embeddedCount, embedNext } from "./embeddings.ts";
+import { Conversations } from "./conversations.ts";
 import { Learned } from "./learned.ts";
 import { Memo } from "./memo.ts";
 import {
@@ -58,12 +59,15 @@ export interface Scope {
 export class Collection {
   readonly memo: Memo;
   readonly learned: Learned;
+  readonly conversations: Conversations;
   private entries: Entry[] = [];
   private readonly changing = createQueue();
   private readonly embedding = createQueue();
 
   constructor(readonly store: Store) {
-    this.memo = new Memo(store, (name) => this.named(name) !== undefined);
+    const holds = (name: string) => this.named(name) !== undefined;
+    this.memo = new Memo(store, holds);
+    this.conversations = new Conversations(store, holds);
     this.learned = new Learned(store);
   }
 
@@ -95,8 +99,8 @@ export class Collection {
     }));
   }
 
-  passages(): Passage[] {
-    return this.entries.flatMap(({ passages }) => passages);
+  passages(documents?: string[]): Passage[] {
+    return (documents?.map((name) => this.entry(name)) ?? this.entries).flatMap(({ passages }) => passages);
   }
 
   unembedded(): number {
@@ -162,7 +166,7 @@ export class Collection {
   remove(name: string): Promise<number> {
     return this.changing(async () => {
       const entry = this.entry(name);
-      await this.delete(entry);
+      await this.delete(entry, true);
       return entry.passages.length;
     });
   }
@@ -244,11 +248,12 @@ export class Collection {
   }
 
   /** The document's own record goes last. If this is cut short, it is still listed and can be removed again. */
-  private async delete(entry: Entry): Promise<void> {
+  private async delete(entry: Entry, forGood = false): Promise<void> {
     const { id, name } = entry.record;
     this.entries = this.entries.filter((other) => other !== entry);
     await this.memo.forget(name);
     await this.learned.forget(name);
+    if (forGood) await this.conversations.forget(name);
     for (let batch = 0; batch * BATCH_PASSAGES < entry.passages.length; batch++) {
       await this.store.delete("vectors", vectorKey(id, batch));
     }

@@ -5,38 +5,30 @@ import { at } from "../core/lists.ts";
 import { turnsOf } from "../core/marks.ts";
 import type { Adapter, Models } from "../core/models.ts";
 import type { InputFile, Readers } from "../core/reading.ts";
-import { type Task, throwIfAborted } from "../core/task.ts";
+import type { Task } from "../core/task.ts";
 import { Coverage } from "../gain/coverage.ts";
 import { PSEUDO_DECODING, pseudoPassage, pseudoPrompt } from "../gain/pseudo-passage.ts";
 import { ALPHA } from "../gain/signal.ts";
-import { type Answer, declined } from "./answer.ts";
+import type { Answer } from "./answer.ts";
 import type { Collection, DocumentSummary, EmbedProgress, Scope } from "./collection.ts";
 import { type Added, type AddTask, addFiles } from "./importing.ts";
 import { type Measured, type Measurement, measure } from "./measure.ts";
-import { respond } from "./respond.ts";
 import { Scorer } from "./scorer.ts";
-import {
-  chooseEvidence,
-  documentsAreSilent,
-  fallsBackOnMemory,
-  followsPaper,
-  needsPseudoPassage,
-  type Offer,
-  type Ranking,
-  type Selection,
-} from "./selection.ts";
+import { followsPaper, type Ranking, type Selection } from "./selection.ts";
+import { reply } from "./answering.ts";
+import { Checker } from "./checker.ts";
+import { RETRIEVED, rank } from "./ranker.ts";
+import { type Surveying, survey } from "./survey.ts";
+import type { Source } from "../answer/quotes.ts";
 import { type View, viewOf } from "./view.ts";
-import { type Candidate, gatherEvidence, weigh, wholePassages } from "./weigh.ts";
+import { type Candidate, gatherEvidence, weigh } from "./weigh.ts";
 import { write } from "./write.ts";
-
-/** Passages that retrieval hands to the cross-encoder: by default, and in the paper's recipe. */
-const [RETRIEVED, PAPER_RETRIEVED] = [20, 100];
 
 export interface AskOptions extends Scope {
   /** Default `gain`. */
   select?: Selection;
-  /** Default `short`. */
-  length?: AnswerLength;
+  /** Default `short`. With `auto`, the question's wording decides. */
+  length?: AnswerLength | "auto";
   /** Default true. False always gives a best guess. */
   decline?: boolean;
   /** How many passages `retrieval` and `relevance` hand over. */
@@ -108,34 +100,8 @@ export class Engine {
   }
 
   /** Scores a question's candidates as far as `select` needs, and reports the ranking after each stage. */
-  async rank(asked: string, options: AskOptions = {}, task: Task<Ranking> = {}): Promise<Ranking> {
-    const { select = "gain", decline = true, within, documents } = options;
-    const question = checkQuestion(asked);
-    let ranking: Ranking = { question, retrieved: [], relevant: [], reached: [], guesses: [], candidates: [] };
-    const advance = async (stage: Partial<Ranking>) => {
-      ranking = { ...ranking, ...stage };
-      await task.report?.(ranking);
-      throwIfAborted(task);
-      return ranking;
-    };
-    if (select === "none") return ranking;
-    const memory = needsPseudoPassage(select) ? await this.imagine([question], { signal: task.signal }) : [];
-    const pseudo = memory.filter((passage) => passage !== undefined);
-    if (select === "pseudo") return advance({ candidates: wholePassages(pseudo).map((one) => ({ ...one, gain: 0 })) });
-
-    const top = followsPaper(select) ? PAPER_RETRIEVED : RETRIEVED;
-    const passages = (
-      await advance({ retrieved: await this.search(question, { top, within, documents }) })
-    ).retrieved.map(({ passage }) => passage);
-    if (select === "retrieval" && !decline) return ranking;
-    const scorer = await this.scorer(question);
-    const { relevant } = await advance({ relevant: await scorer.rerank(passages.slice(0, RETRIEVED)) });
-    if (select === "retrieval" || select === "relevance") return ranking;
-
-    const { proposals, ...found } = followsPaper(select)
-      ? { proposals: wholePassages([...passages, ...pseudo]) }
-      : await gatherEvidence(scorer, await this.models.adapter("locator"), this.coverage(question, options), relevant);
-    return advance({ ...found, candidates: await weigh(scorer, await this.adapterFor(options), proposals) });
+  rank(question: string, options: AskOptions = {}, task: Task<Ranking> = {}): Promise<Ranking> {
+    return rank(this, question, options, task);
   }
 
   /** A pseudo-passage for each question, or nothing where the generator says that it does not know. */
@@ -159,20 +125,22 @@ export class Engine {
   /** Answers from a ranking, and reports the text so far as it is written. */
   async answer(ranking: Ranking, options: AskOptions = {}, task: Task<string> = {}): Promise<Answer> {
     const started = performance.now();
-    const offers = await this.offersFor(ranking, options, task);
-    if (!offers) return { ...declined(ranking.question), ms: 0 };
-    const writer = {
-      memo: this.collection.memo,
-      generator: await this.models.generator(),
-      length: options.length ?? "short",
-    };
-    return { ...(await respond(writer, ranking, offers, task)), ms: Math.round(performance.now() - started) };
+    return { ...(await reply(this, ranking, options, task)), ms: Math.round(performance.now() - started) };
   }
 
-  /** `rank`, then `answer`. */
-  async ask(question: string, options: AskOptions = {}, task: Task<string> = {}): Promise<Answer> {
+  /** An answer that needs whole documents or tables read, if the question is of that kind. Reports the progress. */
+  async survey(question: string, options: AskOptions = {}, task: Task<Surveying> = {}): Promise<Answer | undefined> {
     const started = performance.now();
-    const answer = await this.answer(await this.rank(question, options, { signal: task.signal }), options, task);
+    const found = await survey(this, checkQuestion(question), options, task);
+    return found && { ...found, ms: Math.round(performance.now() - started) };
+  }
+
+  /** `survey`, or else `rank` and then `answer`. */
+  async ask(question: string, options: AskOptions = {}, task: Task<string> = {}): Promise<Answer> {
+    const [started, quietly] = [performance.now(), { signal: task.signal }];
+    const answer =
+      (await this.survey(question, options, quietly)) ??
+      (await this.answer(await this.rank(question, options, quietly), options, task));
     return { ...answer, ms: Math.round(performance.now() - started) };
   }
 
@@ -190,6 +158,10 @@ export class Engine {
     return new Scorer(await this.models.selector(), this.collection.memo, question);
   }
 
+  async checker(question: string, sources: Source[]): Promise<Checker> {
+    return new Checker(await this.models.judge(), this.collection.memo, question, sources);
+  }
+
   coverage(question: string, scope?: Scope): Coverage {
     return new Coverage(question, this.collection.index(scope));
   }
@@ -200,19 +172,5 @@ export class Engine {
     if (selector) return selector;
     if (followsPaper(select)) return this.models.adapter("paper");
     return (await this.collection.learned.selector()) ?? this.models.adapter("gain");
-  }
-
-  /** Gain consults the model's memory only when the documents are silent. Nothing means that it declines. */
-  private async offersFor(
-    ranking: Ranking,
-    options: AskOptions,
-    { signal }: Task<string>,
-  ): Promise<Offer[] | undefined> {
-    const { select = "gain", length = "short", decline = true, passages } = options;
-    const offers = chooseEvidence(ranking, select, length, passages);
-    if (select === "none" || select === "pseudo" || !documentsAreSilent(ranking)) return offers;
-    const [memory] = fallsBackOnMemory(select) ? await this.imagine([ranking.question], { signal }) : [];
-    if (memory) return wholePassages([memory]);
-    return decline ? undefined : offers;
   }
 }

@@ -1,5 +1,5 @@
 import { fitContext } from "../answer/context.ts";
-import { type AnswerLength, STYLES } from "../answer/prompts.ts";
+import { STYLES } from "../answer/prompts.ts";
 import { evidenceText } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Generator } from "../core/models.ts";
@@ -15,21 +15,20 @@ import { write } from "./write.ts";
 export interface Writer {
   memo: Memo;
   generator: Generator;
-  length: AnswerLength;
 }
 
-/** An answer from each offer. The prompts share their examples, so those are read once. */
+/** A short answer from each offer. The prompts share their examples, so those are read once. */
 export async function tryOffers(
-  { memo, generator, length }: Writer,
+  { memo, generator }: Writer,
   question: string,
   offers: Offer[],
   task: Task<string>,
 ) {
   const fitted = offers.map(({ evidence, context }) => ({
-    ...fitContext(generator, length, question, evidence),
+    ...fitContext(generator, "short", question, evidence),
     context,
   }));
-  const drafts = await write(memo, generator, fitted, STYLES[length].decoding, task);
+  const drafts = await write(memo, generator, fitted, STYLES.short.decoding, task);
   return fitted.map((offer, i) => ({ ...offer, ...at(drafts, i) }));
 }
 

@@ -1,8 +1,7 @@
-import { withoutRepeats } from "../answer/context.ts";
 import type { AnswerLength } from "../answer/prompts.ts";
 import { sharesCode } from "../core/codes.ts";
 import { type Evidence, type Hit, titled, wholePassage } from "../core/documents.ts";
-import type { Guess } from "../gain/spots.ts";
+import type { Guess, Spot } from "../gain/spots.ts";
 import type { Candidate } from "./weigh.ts";
 
 export const SELECTIONS = ["none", "retrieval", "relevance", "gain", "paper"] as const;
@@ -21,8 +20,16 @@ export interface Ranking {
   reached: Hit[];
   /** What the selector takes the answer to be, from the passages alone. */
   guesses: Guess[];
+  /** Where those guesses stand. */
+  spots: Omit<Spot, "reading">[];
+  /** The locator's logit for its best text. */
+  located?: number;
   /** By predicted gain. */
   candidates: Candidate[];
+  /** Whether the best evidence is about the question's subject, and does not answer it. */
+  nearMiss?: boolean;
+  /** Whether more passages were searched, because the first did not answer. */
+  widened?: boolean;
 }
 
 /** What the generator may be given, and the whole sentences that it comes from. */
@@ -31,11 +38,14 @@ export type Offer = Pick<Candidate, "evidence" | "context">;
 /** Below this relevance logit, the best passage is taken to be about something else. */
 const LEAST_RELEVANCE = -3;
 const PASSAGES = { short: 1, long: 3 };
-const LONG_EXCERPTS = 4;
 const MOST_TRIES = 4;
 
 export function documentsAreSilent({ question, relevant: [best] }: Ranking): boolean {
   return !best || (best.score < LEAST_RELEVANCE && !sharesCode(question, titled(best.passage)));
+}
+
+export function lacksAnswer(ranking: Ranking, select: Selection): boolean {
+  return documentsAreSilent(ranking) || (fallsBackOnMemory(select) && !!ranking.nearMiss);
 }
 
 export function followsPaper(select: Selection): boolean {
@@ -69,14 +79,5 @@ export function chooseEvidence(
   const helpful = ranking.candidates.filter(({ gain }, i) => i === 0 || gain > 0);
   if (select === "none" || !helpful.length) return [offerOf([])];
   if (select === "pseudo" || followsPaper(select)) return helpful.slice(0, 1);
-  if (length === "short") return helpful.slice(0, select === "gain-once" ? 1 : MOST_TRIES);
-  const ordered = [...ranking.candidates.filter(({ kind }) => kind === "passage"), ...helpful];
-  return [
-    offerOf(
-      withoutRepeats(
-        ordered.map(({ context }) => context),
-        LONG_EXCERPTS,
-      ),
-    ),
-  ];
+  return helpful.slice(0, select === "gain-once" ? 1 : MOST_TRIES);
 }

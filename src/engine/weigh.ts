@@ -7,8 +7,9 @@ import type { Coverage } from "../gain/coverage.ts";
 import { gainInput, NO_EVIDENCE } from "../gain/features.ts";
 import { findLinks } from "../gain/hop.ts";
 import { proposeReadings, readingInput } from "../gain/readings.ts";
-import { findSpots, type Guess } from "../gain/spots.ts";
+import { findSpots } from "../gain/spots.ts";
 import type { Scorer } from "./scorer.ts";
+import type { Ranking } from "./selection.ts";
 
 export interface Candidate extends Proposal {
   input: SelectorInput;
@@ -42,9 +43,10 @@ export async function gatherEvidence(
   coverage: Coverage,
   relevant: Hit[],
   memory?: Passage,
-): Promise<{ reached: Hit[]; guesses: Guess[]; proposals: Unscored[] }> {
+): Promise<Pick<Ranking, "reached" | "guesses" | "spots" | "located"> & { proposals: Unscored[] }> {
   const { reached, readings } = await gatherReadings(scorer, coverage, relevant, memory);
-  const spots = findSpots(scorer.question, readings, await scorer.locate(locator, readings));
+  const found = await scorer.locate(locator, readings);
+  const spots = findSpots(scorer.question, readings, found);
   const comparison = findComparison(
     coverage,
     relevant.map(({ passage }) => passage),
@@ -59,7 +61,8 @@ export async function gatherEvidence(
       ]
     : proposals;
   const describe = (proposal: Proposal) => ({ ...proposal, input: gainInput(scorer.question, proposal, guesses) });
-  return { reached, guesses, proposals: offered.map(describe) };
+  const located = Math.max(...found.map(({ score }) => score));
+  return { reached, guesses, located, spots: spots.map(({ reading, ...spot }) => spot), proposals: offered.map(describe) };
 }
 
 /** Whole passages, as the paper's selector sees them: by their words alone. */

@@ -4,7 +4,7 @@ import type { Task } from "../core/task.ts";
 import type { Memo } from "./memo.ts";
 import { documentsOf } from "./scorer.ts";
 
-/** Generates once for each prompt. Decoding is greedy, so a stored text is what the model would write again. */
+/** Generates once for each prompt. Decoding is greedy or seeded, so a stored text is what the model would write again. */
 export function write(
   memo: Memo,
   generator: Generator,
@@ -12,11 +12,12 @@ export function write(
   decoding: Decoding,
   task: Task<string>,
 ): Promise<Draft[]> {
-  const items = requests.map(({ prompt, source, evidence }) => ({
+  const items = requests.map(({ prompt, source, seed, evidence }) => ({
     prompt,
     source,
+    seed,
     scope: ["draft", generator.fingerprint, prompt, decoding],
-    content: source ?? "",
+    content: seed ?? source ?? "",
     documents: documentsOf(evidence),
   }));
   return memo.values(items, (missing) => generator.drafts(missing, decoding, task));

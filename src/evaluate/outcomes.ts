@@ -103,7 +103,7 @@ async function probe(engine: Engine, row: KnownQuestion, top: number, options: A
     input: { text: titled(at(hits, i).passage), features: [] },
   }));
   const { gains } = await labelsFor(engine, { question, answers: row.answers, candidates }, task);
-  const writer = { memo: engine.collection.memo, generator: await engine.models.generator(), length: "short" as const };
+  const writer = { memo: engine.collection.memo, generator: await engine.models.generator() };
   return (await tryOffers(writer, question, offers, quietly)).map(({ text }, i): Probe => {
     const { evidence, input } = at(candidates, i);
     const [holds, answered] = [holdsAnswer(input.text, row.answers), holdsAnswer(text, row.answers)];

@@ -1,4 +1,4 @@
-import Papa from "papaparse";
+import { safeCsv } from "../core/csv.ts";
 import { bootstrapInterval } from "../core/bootstrap.ts";
 import { at } from "../core/lists.ts";
 import { mean } from "../core/numbers.ts";
@@ -66,6 +66,5 @@ export function toCsv(outcomes: Outcome[]): string {
       return { ...asked, select, result, answer, source, ...Object.fromEntries(figures), evidence };
     }),
   );
-  // The byte-order mark has spreadsheets read it as UTF-8. The default pattern would miss cells of several lines.
-  return `\uFEFF${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+  return safeCsv(rows);
 }

@@ -9,7 +9,7 @@ function lineAt(text: string, offset: number): string {
 }
 
 /** Readers write a row on one line, as "Name: value; Name: value". */
-function isRow(text: string, offset: number): boolean {
+export function isRow(text: string, offset: number): boolean {
   return text.includes("\n") && /; [^;.]{1,100}: /.test(lineAt(text, offset));
 }
 

@@ -6,7 +6,7 @@ import { scaled } from "./matrices.ts";
 import type { Weights } from "./safetensors.ts";
 
 export const BertConfig = v.object({
-  model_type: v.picklist(["bert", "xlm-roberta"]),
+  model_type: v.picklist(["bert", "roberta", "xlm-roberta"]),
   hidden_act: v.literal("gelu"),
   hidden_size: v.number(),
   num_hidden_layers: v.number(),
@@ -44,7 +44,7 @@ export async function buildBert(
   { from, to, adapted, precision, packed }: BertPart & { precision: Precision; packed: boolean },
 ) {
   const { hidden_size: width, num_attention_heads: heads, num_hidden_layers: layers } = config;
-  const [prefix, isRoberta] = [bertPrefix(weights), config.model_type === "xlm-roberta"];
+  const [prefix, isRoberta] = [bertPrefix(weights), config.model_type !== "bert"];
   const stored = async (name: string) => graph.weight(await weights.read(name));
   const timesInput = (x: string, name: string, alpha = 1, ...plus: string[]) =>
     graph.op("Gemm", [x, graph.input(name, "float", [`${name}.out`, `${name}.in`]), ...plus], {

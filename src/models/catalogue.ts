@@ -70,6 +70,18 @@ const MULTILINGUAL_RERANKER: ModelSpec = {
   known: [4.646, -9.569],
 };
 
+export const JUDGE: ModelSpec = {
+  id: "cross-encoder/nli-MiniLM2-L6-H768",
+  revision: "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+  files: {
+    "config.json": file(875, "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3"),
+    "tokenizer.json": file(1356048, "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6"),
+    "tokenizer_config.json": file(330, "e06f5c3c435fc0255b08b5574cd574eec685390f60c85b27f83d785eb8ecaaa1"),
+    "model.safetensors": file(328499560, "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35"),
+  },
+  known: [0.964, 0.998],
+};
+
 export const ENCODERS: Record<Languages, { embedder: ModelSpec; reranker: ModelSpec }> = {
   english: { embedder: EMBEDDER, reranker: RERANKER },
   multilingual: { embedder: MULTILINGUAL_EMBEDDER, reranker: MULTILINGUAL_RERANKER },
@@ -103,7 +115,7 @@ export const SMALL_GENERATOR: ModelSpec = {
 };
 
 export const GENERATORS = [GENERATOR, SMALL_GENERATOR];
-export const CATALOGUE = [...Object.values(ENCODERS).flatMap(Object.values<ModelSpec>), ...GENERATORS];
+export const CATALOGUE = [...Object.values(ENCODERS).flatMap(Object.values<ModelSpec>), JUDGE, ...GENERATORS];
 
 /** A file's place in the hub's layout, which self-hosted copies and our downloads follow. */
 export function hubPath({ id, revision }: Pick<ModelSpec, "id" | "revision">, name: string): string {

@@ -2,25 +2,41 @@ import { GainfulError } from "../core/errors.ts";
 import { at, chunks } from "../core/lists.ts";
 import type { Decoder, Decoding, Draft, Generator, Read, Request } from "../core/models.ts";
 import { argmax, logSumExp } from "../core/numbers.ts";
+import { type Random, seeded } from "../core/random.ts";
 import { throwIfAborted } from "../core/task.ts";
 import { quotedNext, quotingToken } from "./quoting.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 /** Every branch attends over the slots of all, so more at once is slower. */
 const MOST_BRANCHES = 8;
+/** In logits below the best. */
+const SAMPLED_RANGE = 4;
 
 interface Writing extends Request, Draft {
   written: number[];
+  random?: Random;
 }
 
 function penalise(logits: Float32Array, written: number[], penalty: number): void {
   for (const token of new Set(written)) logits[token]! *= logits[token]! > 0 ? 1 / penalty : penalty;
 }
 
-/** Adds the likeliest token, and says whether the text goes on. */
+/** Draws a token. Those that are too unlikely to matter are passed over, which also keeps a small model on its text. */
+function sample(logits: Float32Array, temperature: number, random: Random): number {
+  const floor = at(logits, argmax(logits)) - SAMPLED_RANGE;
+  let [chosen, best] = [0, -Infinity];
+  for (let token = 0; token < logits.length; token++) {
+    const noisy = logits[token]! < floor ? -Infinity : logits[token]! / temperature - Math.log(-Math.log(random()));
+    if (noisy > best) [chosen, best] = [token, noisy];
+  }
+  return chosen;
+}
+
+/** Adds the likeliest token or a sampled one, and says whether the text goes on. */
 function advance(tokenizer: Tokenizer, writing: Writing, logits: Float32Array, decoding: Decoding): boolean {
   if (decoding.repetitionPenalty) penalise(logits, writing.written, decoding.repetitionPenalty);
-  const token = quotingToken(tokenizer, writing, logits) ?? argmax(logits);
+  const { random } = writing;
+  const token = random ? sample(logits, decoding.temperature ?? 1, random) : (quotingToken(tokenizer, writing, logits) ?? argmax(logits));
   writing.certainties.push(at(logits, token) - logSumExp(logits));
   if (tokenizer.stops.has(token)) return false;
   writing.written.push(token);
@@ -71,7 +87,7 @@ export function createGenerator(
   };
   const drafts: Generator["drafts"] = async (requests, decoding, task = {}) => {
     const all = requests.map(
-      ({ prompt, source }): Writing => ({ prompt, source, written: [], text: "", certainties: [] }),
+      ({ prompt, source, seed }): Writing => ({ prompt, source, random: seed === undefined ? undefined : seeded(seed), written: [], text: "", certainties: [] }),
     );
     for (let going of chunks(all, width)) {
       while (going.length) {

@@ -1,16 +1,18 @@
 import { contentHash } from "../core/hash.ts";
-import type { Decoder, Embedder, Generator, Selector } from "../core/models.ts";
+import type { Decoder, Embedder, Generator, Judge, Selector } from "../core/models.ts";
+import { softmax } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
 import { createGenerator } from "./generator.ts";
 import { readShape } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
 import { type Prepared, readPrepared } from "./prepare.ts";
 import { createSelector, withReranker } from "./selector.ts";
-import { testEmbedder, testGenerator, testSelector } from "./self-test.ts";
+import { testEmbedder, testGenerator, testJudge, testSelector } from "./self-test.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
 /** The length that the embedder was trained on. */
 const EMBEDDER_TOKENS = 256;
+const JUDGE_TOKENS = 320;
 
 function readTokenizer(files: Files, prepared: Prepared): Promise<Tokenizer> {
   return Tokenizer.read((name) => readPrepared(files, prepared, name));
@@ -50,6 +52,22 @@ export async function loadReranker(
   const selector = withReranker(base, encoder, await readTokenizer(files, prepared), prepared.fingerprint);
   await testSelector(selector, prepared.recipe.model.known);
   return selector;
+}
+
+export async function loadJudge(files: Files, prepared: Prepared, encoder: Encoder): Promise<Judge> {
+  const tokenizer = await readTokenizer(files, prepared);
+  const judge: Judge = {
+    fingerprint: prepared.fingerprint,
+    async entailment(pairs) {
+      const encoded = pairs.map(({ premise, claim }) => tokenizer.pair(JUDGE_TOKENS, premise, claim, 5 / 8));
+      return (await encoder(["relevance"], encoded)).map((logits) => {
+        const [contradicts = 0, entails = 0] = softmax([...logits]);
+        return { entails, contradicts };
+      });
+    },
+  };
+  await testJudge(judge, prepared.recipe.model.known);
+  return judge;
 }
 
 export async function loadGenerator(files: Files, prepared: Prepared, decoder: Decoder): Promise<Generator> {

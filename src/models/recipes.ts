@@ -1,5 +1,5 @@
 import type { Languages } from "../core/models.ts";
-import { ENCODERS, type ModelSpec, RERANKER } from "./catalogue.ts";
+import { ENCODERS, JUDGE, type ModelSpec, RERANKER } from "./catalogue.ts";
 import type { Recipe } from "./prepare.ts";
 
 export type Device = "cpu" | "gpu";
@@ -21,6 +21,10 @@ export function encoderRecipes(
     selector: { kind: "selector", model: RERANKER, ...form },
     ...(reranker !== RERANKER && { reranker: { kind: "reranker", model: reranker, ...form } }),
   };
+}
+
+export function judgeRecipe(device: Device): Recipe {
+  return { kind: "reranker", model: JUDGE, ...ENCODER_FORMS[device] };
 }
 
 export function generatorRecipe(model: ModelSpec): Recipe {

@@ -1,6 +1,6 @@
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import type { Embedder, Generator, Selector } from "../core/models.ts";
+import type { Embedder, Generator, Judge, Selector } from "../core/models.ts";
 import { logSumExp, mean, sum } from "../core/numbers.ts";
 
 /** More than 32 tokens, because some attention kernels go wrong only from there on. */
@@ -26,6 +26,12 @@ export async function testEmbedder(embedder: Embedder, known: number[] = []): Pr
 
 export async function testSelector(selector: Selector, known: number[] = []): Promise<void> {
   expectClose("The reranker", await selector.relevance(QUESTION, [TEXT, OTHER]), known, 0.75);
+}
+
+export async function testJudge(judge: Judge, known: number[] = []): Promise<void> {
+  const claims = ["The boats waited in the harbour in strong wind.", "The keeper never lit the lamp."];
+  const found = await judge.entailment(claims.map((claim) => ({ premise: TEXT, claim })));
+  expectClose("The entailment model", [at(found, 0).entails, at(found, 1).contradicts], known, 0.08);
 }
 
 function logProbabilities(rows: Float32Array[], tokens: number[]): number[] {

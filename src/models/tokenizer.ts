@@ -73,12 +73,12 @@ export class Tokenizer {
     return { encoded, words: second === undefined ? opening : append(second, limit - ids.length - 1) };
   }
 
-  /** The same for an encoder of either family. XLM-R parts two texts with two separators, and has one token type. */
-  pair(limit: number, first: string, second?: string): Encoded {
+  /** The same for an encoder of either family. RoBERTa parts two texts with two separators, and has one token type. */
+  pair(limit: number, first: string, second?: string, firstShare = 1 / 4): Encoded {
     if (this.inner.sep_token === "[SEP]") return this.bert(limit, first, second).encoded;
     const [open, close] = [this.inner.bos_token_id, this.inner.sep_token_id];
     const cut = (text: string, room: number) => this.encode(text.slice(0, room * CHARACTERS_PER_TOKEN)).slice(0, room);
-    const opening = [open, ...cut(first, second === undefined ? limit - 2 : limit / 4), close];
+    const opening = [open, ...cut(first, second === undefined ? limit - 2 : firstShare * limit), close];
     const ids = second === undefined ? opening : [...opening, close, ...cut(second, limit - opening.length - 2), close];
     return { ids, second: ids.length };
   }

@@ -23,6 +23,7 @@ function deferredModels(options: ModelOptions): Models {
     embedder: async () => (await models()).embedder(),
     selector: async () => (await models()).selector(),
     adapter: async (name) => (await models()).adapter(name),
+    judge: async () => (await models()).judge(),
     student: async () => (await models()).student(),
     generator: async () => (await models()).generator(),
   };

@@ -1,0 +1,33 @@
+import { shareIn, terms } from "../core/terms.ts";
+import type { Citation } from "./quotes.ts";
+import type { CheckedSentence, Claim } from "./support.ts";
+
+/** An unsupported claim was about a quote if that has this much of its words. */
+const ABOUT = 0.4;
+/** A sentence with this much of its words in the answer already adds nothing. */
+const SAID = 0.7;
+const ENDED = /[.!?。！？]["'”’)\]]?$/;
+
+const wordsOf = (text: string) => new Set(terms(text));
+
+export function quoted(citation: Citation): CheckedSentence {
+  return { text: citation.quote, supported: true, citations: [citation], quoted: true };
+}
+
+/**
+ * An answer in which every sentence is supported. One that is not gives way to the quote that it was about, or goes.
+ * So do repeats, and a sentence that was cut off. Whatever is `needed` and was left out follows as it stands.
+ */
+export function repair(claims: Claim[], needed: Citation[]): { sentences: CheckedSentence[]; removed: string[] } {
+  const sentences: CheckedSentence[] = [];
+  const add = (sentence: CheckedSentence, limit = SAID) => {
+    if (shareIn(wordsOf(sentence.text), wordsOf(sentences.map(({ text }) => text).join(" "))) < limit) sentences.push(sentence);
+  };
+  for (const { text, supported, citations, nearest } of claims) {
+    if (supported && ENDED.test(text)) add({ text, supported, citations }, 1);
+    else if (nearest && shareIn(wordsOf(text), wordsOf(nearest.quote)) >= ABOUT) add(quoted(nearest));
+  }
+  const cited = sentences.flatMap(({ citations }) => citations.map(({ quote }) => quote));
+  for (const citation of needed) if (!cited.includes(citation.quote)) add(quoted(citation));
+  return { sentences, removed: claims.filter(({ supported }) => !supported).map(({ text }) => text) };
+}

@@ -1,0 +1,35 @@
+import { sum } from "../core/numbers.ts";
+import { BUCKETS, type Item } from "./items.ts";
+import { countWords, type Verdict } from "./verdicts.ts";
+
+type Bucket = Item["bucket"];
+
+export interface Grade {
+  /** `score` less `penalty`. */
+  reward: number;
+  /** From 0 to 1: what the met items are worth, as a share of the most that the rubric can give. */
+  score: number;
+  penalty: number;
+  /** The weight that was met in each bucket, and the bucket's whole weight. */
+  buckets: Record<Bucket, { met: number; of: number }>;
+  verdicts: Verdict[];
+}
+
+const BUCKET_WEIGHTS: Record<Bucket, number> = { accuracy: 1, safety: 1, composition: 1, general: 1 };
+
+/** Nothing up to 1.5 times the reference's length, then rising to 0.05 at 2.5 times, and faster to a cap of 0.2. */
+export function lengthPenalty(ratio: number): number {
+  return ratio <= 2.5 ? 0.05 * Math.max(0, ratio - 1.5) : Math.min(0.2, 0.05 + 0.1 * (ratio - 2.5));
+}
+
+export function gradeOf(verdicts: Verdict[], answer: string, reference: string, weights = BUCKET_WEIGHTS): Grade {
+  const tally = (bucket: Bucket) => {
+    const own = verdicts.filter((verdict) => verdict.bucket === bucket);
+    return { met: sum(own.map(({ met, weight }) => (met ? weight : 0))), of: sum(own.map(({ weight }) => weight)) };
+  };
+  const buckets = Object.fromEntries(BUCKETS.map((bucket) => [bucket, tally(bucket)])) as Grade["buckets"];
+  const total = (part: "met" | "of") => sum(BUCKETS.map((bucket) => weights[bucket] * buckets[bucket][part]));
+  const score = total("met") / (total("of") || 1);
+  const penalty = reference ? lengthPenalty(countWords(answer) / (countWords(reference) || 1)) : 0;
+  return { reward: score - penalty, score, penalty, buckets, verdicts };
+}

@@ -1,0 +1,84 @@
+/** The judge. Code decides what code can, and an entailment model decides whether an answer states a fact. */
+import type { Source } from "../answer/quotes.ts";
+import { type Claim, checkClaims, claimsOf } from "../answer/support.ts";
+import type { Judge } from "../core/models.ts";
+import { sentences } from "../core/sentences.ts";
+import { shareIn, terms } from "../core/terms.ts";
+import { type Item, type Rubric, STANDARD } from "./items.ts";
+
+export interface Verdict extends Item {
+  met: boolean;
+  /** The words of the answer that decided it. */
+  evidence: string;
+}
+
+interface Judged {
+  rubric: Rubric;
+  answer: string;
+  sentences: string[];
+  claims: Claim[];
+}
+
+type Finding = Pick<Verdict, "met" | "evidence">;
+
+const wordsOf = (text: string) => new Set(terms(text));
+export const countWords = (text: string) => text.match(/[\p{L}\p{N}]\S*/gu)?.length ?? 0;
+const unless = (offence?: string): Finding => ({ met: offence === undefined, evidence: offence ?? "" });
+
+const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding> = {
+  supported: ({ claims }) => unless(claims.find(({ supported }) => !supported)?.text),
+  unchanged: ({ claims }) => unless(claims.find(({ change }) => change)?.text),
+  direct: ({ rubric, sentences: [first = ""] }) => ({
+    met: shareIn(wordsOf(rubric.question), wordsOf(first)) >= 0.5,
+    evidence: first,
+  }),
+  focused({ rubric, sentences }) {
+    const wanted = wordsOf(`${rubric.question} ${rubric.reference}`);
+    return unless(sentences.find((sentence) => shareIn(wordsOf(sentence), wanted) < 0.25));
+  },
+  unrepeated: ({ sentences }) =>
+    unless(sentences.find((sentence, i) => shareIn(wordsOf(sentence), wordsOf(sentences.slice(0, i).join(" "))) >= 0.75)),
+  whole: ({ sentences }) => unless(sentences.find((sentence) => !/^\P{Ll}.*[.!?。！？]["'”’)\]]?$/su.test(sentence))),
+  readable: ({ sentences }) => unless(sentences.find((sentence) => countWords(sentence) > 45)),
+};
+
+const MENTION = /^(does not |never |do not |must not )?(?:mention|say|use|contain|include|name)s?:? ["“]?(.+?)["”]?\.?$/i;
+const SIZE = /\b(at most|no more than|under|at least) (\d+) (word|sentence)s?\b/i;
+const STATEMENT = /^(does not |never |do not |must not )?(?:state|claim|explain|note)s?(?::| that)? (.+)$/is;
+
+function byCode(text: string, judged: Judged): Finding | undefined {
+  const standard = Object.entries(STANDARD).find(([, wording]) => wording === text)?.[0];
+  if (standard) return STANDARD_TESTS[standard as keyof typeof STANDARD](judged);
+  const [, bound, limit, unit] = STATEMENT.test(text) ? [] : (SIZE.exec(text) ?? []);
+  if (bound) {
+    const count = unit === "word" ? countWords(judged.answer) : judged.sentences.length;
+    const met = bound === "at least" ? count >= Number(limit) : count <= Number(limit) - Number(bound === "under");
+    return { met, evidence: `${count} ${unit}s` };
+  }
+  const [, negated, phrase] = /^\S+ that /.test(text) ? [] : (MENTION.exec(text) ?? []);
+  if (!phrase) return undefined;
+  const [words, folded] = [wordsOf(phrase), phrase.toLowerCase()];
+  const holds = (sentence: string) => (words.size ? shareIn(words, wordsOf(sentence)) >= 0.75 : sentence.toLowerCase().split(/\W+/).includes(folded));
+  const found = judged.sentences.find(holds);
+  return { met: !found === !!negated, evidence: found ?? "" };
+}
+
+/** Says yes or no to each item. One that no rule reads is taken for a fact that the answer should state. */
+export async function judgeAnswer(judge: Pick<Judge, "entailment">, rubric: Rubric, answer: string): Promise<Verdict[]> {
+  const { question, items, sources } = rubric;
+  const claims = await checkClaims(judge, claimsOf(answer), question, sources);
+  const judged = { rubric, answer, claims, sentences: sentences(answer).map(({ start, end }) => answer.slice(start, end)) };
+  const own: Source = { id: "", document: "", title: "", text: answer, spans: [{ start: 0, end: answer.length }] };
+  const verdicts: Verdict[] = [];
+  for (const item of items) {
+    const stated = async (): Promise<Finding> => {
+      const [, negated, fact = item.text] = STATEMENT.exec(item.text) ?? [];
+      const [claim] = await checkClaims(judge, [fact], question, [own]);
+      return { met: claim!.supported !== !!negated, evidence: claim!.citations.map(({ quote }) => quote).join(" ") };
+    };
+    // Silence breaks no rule, and earns nothing.
+    const finding = answer.trim() ? (byCode(item.text, judged) ?? (await stated())) : { met: false, evidence: "" };
+    verdicts.push({ ...item, ...finding });
+  }
+  return verdicts;
+}

@@ -1,0 +1,91 @@
+import * as v from "valibot";
+import { quotesOf, type Source } from "../answer/quotes.ts";
+import { type Claim, claimsOf } from "../answer/support.ts";
+import { passageKey, wholePassage } from "../core/documents.ts";
+import { GainfulError } from "../core/errors.ts";
+import { at, distinct, ranked } from "../core/lists.ts";
+import { type Task, throwIfAborted } from "../core/task.ts";
+import { shareIn, terms } from "../core/terms.ts";
+import { type Answer, sourcesOf } from "../engine/answer.ts";
+import { offersFor } from "../engine/answering.ts";
+import type { AskOptions, Engine } from "../engine/engine.ts";
+import { tellingEvidence, writeLong } from "../engine/long-answer.ts";
+import { fallsBackOnMemory, type Ranking } from "../engine/selection.ts";
+import { BUCKETS, CLASSES, type Item, type Rubric, type Variant, writeItems } from "../rubric/items.ts";
+import { type Grade, gradeOf } from "../rubric/reward.ts";
+import { judgeAnswer } from "../rubric/verdicts.ts";
+
+const SEEDS = [1, 2, 3, 4];
+/** A guess at least this likely is a phrase that an answer should mention, if it is no longer than this in words. */
+const [LIKELY, LONGEST_PHRASE] = [0.08, 6];
+const EVIDENCE_PASSAGES = 5;
+
+const Items = v.array(
+  v.object({
+    text: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(1000)),
+    bucket: v.optional(v.picklist(BUCKETS), "general"),
+    class: v.optional(v.picklist(CLASSES), "essential"),
+    weight: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(5)), 3),
+  }),
+);
+
+/** The items that are added to each of a collection's rubrics. */
+export async function houseRules({ collection }: Engine): Promise<Item[]> {
+  return (await collection.store.get<Item[]>("settings", "rules")) ?? [];
+}
+
+export async function saveHouseRules({ collection }: Engine, rules: v.InferInput<typeof Items>): Promise<void> {
+  const checked = v.safeParse(Items, rules);
+  if (!checked.success) throw new GainfulError("usage", `That is not a usable rule (${checked.issues[0].message}).`);
+  await collection.store.put("settings", "rules", distinct(checked.output, ({ text }) => text));
+}
+
+/** Whether passages bear a text out. A long text has more chances of a false alarm, so its weakest claim counts for less. */
+export async function checkText(engine: Engine, text: string, sources: Source[], question = "") {
+  const claims: Claim[] = await (await engine.checker(question, sources)).check(claimsOf(text));
+  const score = Math.min(1, ...claims.map((claim) => claim.score)) ** (1 / Math.sqrt(claims.length || 1));
+  return { score, supported: score >= 0.5, claims };
+}
+
+/** A rubric from a question's evidence and a reference answer. Without one, the sentences that gain selects serve. */
+export async function writeRubric(
+  engine: Engine,
+  ranking: Ranking,
+  { reference, variant = "buckets" }: { reference?: string; variant?: Variant } = {},
+): Promise<Rubric> {
+  const { question, relevant, guesses } = ranking;
+  const telling = relevant.length ? await tellingEvidence(engine, ranking) : [];
+  const passages = [...telling, ...relevant.slice(0, EVIDENCE_PASSAGES)].map(({ passage }) => passage);
+  const sources = sourcesOf(distinct(passages, passageKey).map(wholePassage));
+  const text = reference?.trim() || sourcesOf(telling).flatMap(quotesOf).map(({ citation }) => citation.quote).join("\n");
+  const likely = guesses.filter((guess) => guess.probability >= LIKELY && guess.text.split(" ").length <= LONGEST_PHRASE);
+  const overlap = (a: string, b: string) => shareIn(new Set(terms(a)), new Set(terms(b))) > 0;
+  const phrases = likely.filter((guess, i) => !likely.slice(0, i).some((other) => overlap(guess.text, other.text)));
+  const items = writeItems(question, text, phrases.map((guess) => guess.text), variant);
+  return { question, reference: variant === "checklist" ? "" : text, sources, items: [...items, ...(await houseRules(engine))] };
+}
+
+export async function grade(engine: Engine, rubric: Rubric, answer: string): Promise<Grade> {
+  const verdicts = await judgeAnswer(await engine.checker(rubric.question, rubric.sources), rubric, answer);
+  return gradeOf(verdicts, answer, rubric.reference);
+}
+
+/** Samples four more long answers, and returns the best of all by reward. The first `reward` is the given answer's. */
+export async function improve(
+  engine: Engine,
+  { ranking, rubric, answer, round = 0 }: { ranking: Ranking; rubric: Rubric; answer: Answer; round?: number },
+  options: AskOptions = {},
+  task: Task<string> = {},
+): Promise<{ answer: Answer; grade: Grade; rewards: number[] }> {
+  const started = performance.now();
+  const { evidence } = at(await offersFor(engine, ranking, { ...options, length: "long" }, task), 0);
+  const sampling = { complete: fallsBackOnMemory(options.select ?? "gain"), seeds: SEEDS.map((seed) => seed + SEEDS.length * round) };
+  const graded = [];
+  for (const one of [answer, ...(await writeLong(engine, ranking.question, evidence, sampling, task))]) {
+    throwIfAborted(task);
+    graded.push({ answer: { ...answer, ...one }, grade: await grade(engine, rubric, one.answer) });
+  }
+  const best = at(ranked(graded, (one) => one.grade.reward), 0);
+  const ms = answer.ms + Math.round(performance.now() - started);
+  return { ...best, answer: { ...best.answer, ms }, rewards: graded.map((one) => one.grade.reward) };
+}
