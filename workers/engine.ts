@@ -1,4 +1,4 @@
 import { serve } from "../src/browser/bridge.ts";
-import { Host } from "../src/browser/host.ts";
+import { createHost } from "../src/browser/host.ts";
 
-serve(new Host());
+serve(createHost());

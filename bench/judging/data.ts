@@ -31,17 +31,27 @@ export function fitLogistic(cases: Case[], decay = 0.002): number[] {
   const share = mean(cases.map(({ truth }) => Number(truth)));
   let weights = at(cases, 0).features.map(() => 0);
   for (let step = 0; step < 3000; step++) {
-    const errors = cases.map(({ truth, features }) => (Number(truth) - logistic(features, weights)) / (truth ? share : 1 - share));
-    weights = weights.map((weight, f) => weight + 0.25 * (mean(cases.map(({ features }, i) => errors[i]! * features[f]!)) - (f && decay * weight)));
+    const errors = cases.map(
+      ({ truth, features }) => (Number(truth) - logistic(features, weights)) / (truth ? share : 1 - share),
+    );
+    weights = weights.map(
+      (weight, f) =>
+        weight + 0.25 * (mean(cases.map(({ features }, i) => errors[i]! * features[f]!)) - (f && decay * weight)),
+    );
   }
   return weights;
 }
 
 export function saveWeights(path: string, weights: number[]): Promise<void> {
-  return writeFile(new URL(`../../src/${path}`, import.meta.url), `[${weights.map((weight) => Number(weight.toFixed(2))).join(", ")}]\n`);
+  return writeFile(
+    new URL(`../../src/${path}`, import.meta.url),
+    `[${weights.map((weight) => Number(weight.toFixed(2))).join(", ")}]\n`,
+  );
 }
 
 export function balancedAccuracy(outcomes: { truth: boolean; said: boolean }[]): string {
-  const [yes, no] = [true, false].map((truth) => 100 * mean(outcomes.filter((one) => one.truth === truth).map(({ said }) => Number(said === truth)))) as [number, number];
+  const [yes, no] = [true, false].map(
+    (truth) => 100 * mean(outcomes.filter((one) => one.truth === truth).map(({ said }) => Number(said === truth))),
+  ) as [number, number];
   return `${((yes + no) / 2).toFixed(1)} (${yes.toFixed(1)} of the true, ${no.toFixed(1)} of the false; ${outcomes.length} rows)`;
 }

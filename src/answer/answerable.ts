@@ -10,7 +10,10 @@ const ASKING = /\b(?:how (?:many|much|long|far|old)|what|which|who(?:m|se)?|when
 /** The question with a guess in the place of its asking word. Nothing, for a question that no phrase answers. */
 export function asStatement(question: string, guess: string): string | undefined {
   if (!ASKING.test(question) || isClosed(question) || offersChoice(question)) return undefined;
-  return `${question.replace(/\?\s*$/, "").replace(/\b(?:did|does|do) /i, "").replace(ASKING, () => guess)}.`;
+  return `${question
+    .replace(/\?\s*$/, "")
+    .replace(/\b(?:did|does|do) /i, "")
+    .replace(ASKING, () => guess)}.`;
 }
 
 export interface Findings extends Entailment {
@@ -24,7 +27,15 @@ export interface Findings extends Entailment {
 }
 
 /** The weights depend on this order. */
-export function answerableFeatures({ question, premise, passages, relevance, located, entails, contradicts }: Findings): number[] {
+export function answerableFeatures({
+  question,
+  premise,
+  passages,
+  relevance,
+  located,
+  entails,
+  contradicts,
+}: Findings): number[] {
   return [
     1,
     relevance / 5,
@@ -32,7 +43,7 @@ export function answerableFeatures({ question, premise, passages, relevance, loc
     entails,
     Math.log(entails + 0.01) / 4,
     contradicts,
-    Number(!!changeIn(question, premise, passages)),
+    Number(!!changeIn(question, [premise], passages)),
     Number(isNegated(question) && !isNegated(premise)),
   ];
 }

@@ -1,8 +1,13 @@
 import { GainfulError } from "../core/errors.ts";
 import type { Decoding, Generator, Message } from "../core/models.ts";
-import { isClosed } from "../core/question-forms.ts";
+import { isClosed, wantsLongAnswer } from "../core/question-forms.ts";
 
 export type AnswerLength = "short" | "long";
+
+export function lengthFor(question: string, wanted: AnswerLength | "auto" = "short"): AnswerLength {
+  if (wanted !== "auto") return wanted;
+  return wantsLongAnswer(question) ? "long" : "short";
+}
 
 interface Style {
   system: string;

@@ -21,7 +21,8 @@ export function quoted(citation: Citation): CheckedSentence {
 export function repair(claims: Claim[], needed: Citation[]): { sentences: CheckedSentence[]; removed: string[] } {
   const sentences: CheckedSentence[] = [];
   const add = (sentence: CheckedSentence, limit = SAID) => {
-    if (shareIn(wordsOf(sentence.text), wordsOf(sentences.map(({ text }) => text).join(" "))) < limit) sentences.push(sentence);
+    if (shareIn(wordsOf(sentence.text), wordsOf(sentences.map(({ text }) => text).join(" "))) < limit)
+      sentences.push(sentence);
   };
   for (const { text, supported, citations, nearest } of claims) {
     if (supported && ENDED.test(text)) add({ text, supported, citations }, 1);

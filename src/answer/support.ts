@@ -27,6 +27,7 @@ export interface Claim extends CheckedSentence {
 }
 
 const MOST_QUOTES = 3;
+const CONTRADICTED = 0.9;
 const LEAD_IN =
   /^(?:\W*\d+[.)]\s+|[-•*]\s+|step \d+:\s*)?(?:(?:based on|according to) (?:the )?(?:\w+ ){0,3}(?:passages?|text|information|documents?)(?: \w+)?(?: \d)?,\s*)?/i;
 const REFERENCE = /\s*\((?:(?:as )?\w+ (?:in|from) )?(?:passage|source)s? \d(?: ?(?:,|and|&) ?\d)*\)|\s*\[\d\]/gi;
@@ -37,7 +38,11 @@ const SMALL_TALK = /^(?:sure|certainly|i hope|let me know|please let|good luck|e
 export function claimsOf(text: string): string[] {
   return sentences(text)
     .map(({ start, end }) => text.slice(start, end).replace(REFERENCE, ""))
-    .map((claim) => claim.replace(LEAD_IN, "").replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => (LEAD_IN.exec(claim)?.[0] ? letter.toUpperCase() : letter)))
+    .map((claim) =>
+      claim
+        .replace(LEAD_IN, "")
+        .replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => (LEAD_IN.exec(claim)?.[0] ? letter.toUpperCase() : letter)),
+    )
     .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length > 0 && !SMALL_TALK.test(claim));
 }
 
@@ -47,14 +52,21 @@ const pairsOf = (text: string) => new Set(terms(text).flatMap((term, i, all) => 
 function premiseOf(cited: Quote[], quotes: Quote[]): string {
   const ordered = quotes.filter((quote) => cited.includes(quote));
   const titles = distinct(ordered, ({ title }) => title).map(({ title }) => title.replace(/^.*› /, ""));
-  return [...titles.filter(Boolean).map((title) => `${title}.`), ...ordered.map(({ citation }) => citation.quote)].join(" ");
+  return [...titles.filter(Boolean).map((title) => `${title}.`), ...ordered.map(({ citation }) => citation.quote)].join(
+    " ",
+  );
 }
 
 /**
  * Checks claims against passages. Code finds each one's quotes, an entailment model reads it against them, and a linear
  * model weighs that with its word coverage. A changed number, name, unit or negation fails it outright.
  */
-export async function checkClaims(judge: Pick<Judge, "entailment">, claims: string[], question: string, sources: Source[]): Promise<Claim[]> {
+export async function checkClaims(
+  judge: Pick<Judge, "entailment">,
+  claims: string[],
+  question: string,
+  sources: Source[],
+): Promise<Claim[]> {
   const quotes = sources.flatMap(quotesOf);
   const evidence = sources.map(titled).join("\n");
   const [everything, wording, asked] = [new Set(terms(evidence)), pairsOf(evidence), new Set(terms(question))];
@@ -68,7 +80,10 @@ export async function checkClaims(judge: Pick<Judge, "entailment">, claims: stri
   const verdicts = await judge.entailment(judged.map(({ premise, claim }) => ({ premise, claim })));
   return found.map((one) => {
     const { claim: text, words, cited, missing, isCopy } = one;
-    const { entails, contradicts }: Entailment = verdicts[judged.indexOf(one)] ?? { entails: Number(isCopy), contradicts: 0 };
+    const { entails, contradicts }: Entailment = verdicts[judged.indexOf(one)] ?? {
+      entails: Number(isCopy),
+      contradicts: 0,
+    };
     const novel = words.filter((word) => !everything.has(word) && !asked.has(word));
     const features = [
       1,
@@ -81,10 +96,23 @@ export async function checkClaims(judge: Pick<Judge, "entailment">, claims: stri
       contradicts,
     ];
     const nearest = cited[0]?.citation;
-    const change = nearest && !isCopy ? changeIn(text, nearest.quote, `${evidence}\n${question}`) : undefined;
-    const score = isCopy ? 1 : nearest ? logistic(features, WEIGHTS) * (change ? 0.25 : 1) : 0;
+    const change =
+      nearest && !isCopy
+        ? changeIn(
+            text,
+            cited.map(({ citation }) => citation.quote),
+            `${evidence}\n${question}`,
+          )
+        : undefined;
+    const score = isCopy
+      ? 1
+      : nearest
+        ? logistic(features, WEIGHTS) * (change || contradicts > CONTRADICTED ? 0.25 : 1)
+        : 0;
     // A further quote that brings one word is seldom what the claim rests on.
-    const needed = cited.filter((quote, i) => i === 0 || words.filter((word) => quote.own.has(word) && !cited[0]!.all.has(word)).length > 1);
+    const needed = cited.filter(
+      (quote, i) => i === 0 || words.filter((word) => quote.own.has(word) && !cited[0]!.all.has(word)).length > 1,
+    );
     const citations = score >= 0.5 ? needed.map(({ citation }) => citation) : [];
     return { text, supported: score >= 0.5, citations, score, features, nearest, ...(change && { change }) };
   });

@@ -3,13 +3,14 @@ import { Encoder } from "cbor-x/index-no-eval";
 import * as v from "valibot";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
-import type { Conversation } from "../engine/conversations.ts";
+import { freeName } from "../core/names.ts";
 import { newerFormatError, STORE_FORMAT, type Store } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { checkLimit } from "../documents/limits.ts";
 import { listZip, type Zipped } from "../documents/zip.ts";
 import type { Collection } from "../engine/collection.ts";
-import { type DocumentRecord, freeName, indexText } from "../engine/records.ts";
+import type { Conversation } from "../engine/conversations.ts";
+import { type DocumentRecord, indexText } from "../engine/records.ts";
 import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
 import { type Packed, zipStream } from "./zip-writer.ts";
 
@@ -88,7 +89,8 @@ async function importConversation(store: Store, given: Conversation, renamed: Ma
     const name = n > 1 ? `${given.name} (${n})` : given.name;
     const key = await contentHash(name);
     const held = await store.get<Conversation>("conversations", key);
-    if (!held) return store.put("conversations", key, { ...given, name, turns, documents: given.documents.map(rename) });
+    if (!held)
+      return store.put("conversations", key, { ...given, name, turns, documents: given.documents.map(rename) });
     if (held.time === given.time) return;
   }
 }

@@ -26,7 +26,12 @@ export const SCHEMAS = {
   documents: DocumentSchema,
   cache: v.looseObject({ documents: Strings, values: v.record(v.string(), v.unknown()) }),
   learned: v.looseObject({ documents: v.optional(Strings) }),
-  conversations: v.looseObject({ name: v.string(), time: v.number(), turns: v.array(v.looseObject({ asked: v.string() })), documents: Strings }),
+  conversations: v.looseObject({
+    name: v.string(),
+    time: v.number(),
+    turns: v.array(v.looseObject({ asked: v.string() })),
+    documents: Strings,
+  }),
   settings: v.union([v.boolean(), v.array(v.unknown())]),
 } satisfies Record<Exclude<Table, "imports">, v.GenericSchema>;
 

@@ -1,12 +1,12 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import type { Decoder, Embedder, Generator, Languages, Selector } from "../core/models.ts";
-import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
+import type { Decoder, Embedder, Generator, Judge, Languages, Selector } from "../core/models.ts";
+import { GENERATOR, GENERATORS, hubPath, JUDGE, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
 import { createGenerator } from "../models/generator.ts";
-import { loadEmbedder, loadGenerator, loadReranker, loadSelector } from "../models/load.ts";
+import { loadEmbedder, loadGenerator, loadJudge, loadReranker, loadSelector } from "../models/load.ts";
 import { isReady, locate, missingBytes, type Prepared, type Recipe } from "../models/prepare.ts";
-import { type Device, encoderRecipes, generatorRecipe } from "../models/recipes.ts";
+import { type Device, encoderRecipes, generatorRecipe, judgeRecipe } from "../models/recipes.ts";
 import { testGenerator } from "../models/self-test.ts";
 import { chooseWebLlmModels, findGpu, type WebLlmModel } from "../models/webllm-catalogue.ts";
 import { readWebLlmTokenizer, webLlmAvailable, webLlmMissingBytes } from "../models/webllm-files.ts";
@@ -75,6 +75,22 @@ function encoderRung(device: Device, languages: Languages, { source }: Settings)
   };
 }
 
+function judgeRung({ source }: Settings): Rung<Judge> {
+  const recipes = [judgeRecipe("cpu")];
+  return {
+    name: shortName(JUDGE),
+    device: "CPU",
+    missingBytes: () => missingBytes(files, recipes),
+    async load(climb) {
+      const [prepared] = (await convert(source, recipes, climb)) as [Prepared];
+      await files.remove(hubPath(JUDGE, "model.safetensors"));
+      const { api } = climb.own(connect<OnnxService>(wasmWorker()));
+      await api.openEncoders([prepared]);
+      return loadJudge(files, prepared, (...call) => climb.guard(api.encode(prepared.folder, ...call)));
+    },
+  };
+}
+
 function guarded(decoder: Decoder, climb: Climb): Decoder {
   return { logits: (tokens, count) => climb.guard(decoder.logits(tokens, count)) };
 }
@@ -123,7 +139,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
 export async function chooseRungs(
   settings: Settings,
   languages: Languages,
-): Promise<{ encoders: Rung<Encoders>[]; generators: Rung<Generator>[] }> {
+): Promise<{ encoders: Rung<Encoders>[]; judges: Rung<Judge>[]; generators: Rung<Generator>[] }> {
   const gpu = settings.gpu === "off" ? undefined : await findGpu(settings.gpu === "any");
   const chosen = GENERATORS.find(({ id }) => id === settings.generator);
   const generators: Rung<Generator>[] = [];
@@ -132,6 +148,7 @@ export async function chooseRungs(
   }
   return {
     encoders: [...(gpu ? [encoderRung("gpu", languages, settings)] : []), encoderRung("cpu", languages, settings)],
+    judges: [judgeRung(settings)],
     generators: [...generators, onnxRung(chosen ?? GENERATOR, settings)],
   };
 }

@@ -3,10 +3,14 @@ import { type Passage, placeOf, wholePassage } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Answer } from "../engine/answer.ts";
 import type { Scope } from "../engine/collection.ts";
-import type { AskOptions } from "../engine/engine.ts";
+import type { AskOptions, Engine } from "../engine/engine.ts";
 import { SELECTIONS } from "../engine/selection.ts";
 import { fixedPassages } from "../evaluate/outcomes.ts";
 import { ALPHA } from "../gain/signal.ts";
+import { exchangesOf, queryFor } from "../work/conversations.ts";
+import { answerEntry } from "../work/export.ts";
+import { improve, writeRubric } from "../work/grading.ts";
+import { exporter, readable } from "./answers.ts";
 import {
   answering,
   type CommonOptions,
@@ -14,6 +18,7 @@ import {
   command,
   count,
   embedded,
+  exporting,
   openEngine,
   questionsFrom,
 } from "./options.ts";
@@ -25,37 +30,57 @@ function scored(score: number, passage: Passage): string {
   return `${score.toFixed(2).padStart(6)}  ${passage.title} (${placeOf(passage)})\n        ${opening}`;
 }
 
-function readable({ answer, source, context, sentences }: Answer): string {
-  if (source === "none") return "The documents do not answer this.";
-  const marked = sentences.map(({ text, supported }) => (supported ? text : `${text} [not in the documents]`));
-  const text = source === "documents" && sentences.length > 1 ? marked.join(" ") : answer;
-  const note = source === "memory" ? ["(From the model's memory, not from your documents.)"] : [];
-  const given = context.map((passage) => `\n${passage.title} (${placeOf(passage)})\n  ${passage.text}`);
-  return [text, ...note, ...(source === "documents" ? given : [])].join("\n");
-}
-
-async function search(query: string | undefined, options: CommonOptions & Scope & { questions?: string; top: number }) {
-  const questions = await questionsFrom(query, options.questions);
+async function search(typed: string | undefined, options: CommonOptions & Scope & { questions?: string; top: number }) {
+  const questions = await questionsFrom(typed, options.questions);
   const engine = await embedded(await openEngine(options));
-  for (const { _id, question } of questions) {
-    const hits = await engine.search(question, options);
+  for (const { _id, question, history = [] } of questions) {
+    const query = queryFor(engine, question, exchangesOf(history));
+    const hits = await engine.search(query, options);
     const passages = hits.map(({ passage: { start, ...passage }, score }) => ({ ...passage, score }));
     const lines = [...(_id ? [`\n${question}`] : []), ...hits.map(({ passage, score }) => scored(score, passage))];
-    print(options.json, { _id, passages }, lines.join("\n"));
+    print(options.json, { _id, query, passages }, lines.join("\n"));
   }
 }
 
-async function ask(
-  asked: string | undefined,
-  options: CommonOptions & AskOptions & { questions?: string; fixed?: boolean },
-) {
-  const questions = await questionsFrom(asked, options.questions);
+interface Asking extends CommonOptions, AskOptions {
+  questions?: string;
+  fixed?: boolean;
+  conversation?: string;
+  improve?: boolean;
+  export?: string;
+}
+
+async function improved(engine: Engine, answer: Answer, options: AskOptions) {
+  if (answer.length !== "long" || answer.source !== "documents" || answer.survey) return answer;
+  const ranking = await engine.rank(answer.question, { ...options, select: "gain" });
+  const best = await improve(engine, { ranking, answer, rubric: await writeRubric(engine, ranking) }, options);
+  return { ...best.answer, grade: best.grade, rewards: best.rewards };
+}
+
+async function ask(asked: string | undefined, options: Asking) {
+  const [questions, save] = [await questionsFrom(asked, options.questions), exporter(options.export)];
   const engine = await embedded(await openEngine(options));
+  const { conversation } = options;
+  const answers: Answer[] = [];
   for (const row of questions) {
-    const { _id, question } = row;
-    const answer = await engine.ask(question, { ...options, within: options.fixed ? fixedPassages(row) : undefined });
-    print(options.json, { _id, ...answer }, (_id ? `\n${question}\n` : "") + readable(answer));
+    const { _id, question, history = [] } = row;
+    const saved = conversation === undefined ? undefined : await engine.collection.conversations.get(conversation);
+    const query = queryFor(engine, question, [
+      ...(saved?.turns.slice(-1).map(({ answer }) => answer) ?? []),
+      ...exchangesOf(history),
+    ]);
+    const settings = { ...options, within: options.fixed ? fixedPassages(row) : undefined };
+    const first = await engine.ask(query, settings);
+    const answer = options.improve ? await improved(engine, first, settings) : first;
+    answers.push(answer);
+    if (conversation !== undefined)
+      await engine.collection.conversations.record(conversation, { asked: question, answer });
+    const heading = [_id && `\n${question}\n`, query !== question.trim() && `(Searched for: ${query})\n`]
+      .filter(Boolean)
+      .join("");
+    print(options.json, { _id, ...answer, question: question.trim(), query }, heading + readable(answer));
   }
+  await save(conversation ?? "Answers", answers.map(answerEntry));
 }
 
 async function gain(question: string, options: CommonOptions & { answer: string; top: number; alpha: number }) {
@@ -85,7 +110,9 @@ export function askingCommands(program: Command): void {
     .option(...fromFile)
     .option("--top <n>", "how many passages", count, 10)
     .action(search);
-  answering(command(program, "ask [question]", "answer from the documents"))
+  exporting(answering(command(program, "ask [question]", "answer from the documents")))
+    .option("--conversation <name>", "follow on from a saved conversation, or start one")
+    .option("--improve", "sample four more long answers, and keep the best by its rubric")
     .option(...fromFile)
     .addOption(new Option("--select <method>", "how evidence is chosen").choices(SELECTIONS).default("gain"))
     .action(ask);

@@ -28,12 +28,21 @@ function methods(text: string): Method[] {
 }
 
 function readable(
-  { select, avg, containment, em, f1, recall, tokens, ms, margin }: MethodScore,
+  { select, avg, containment, em, f1, recall, tokens, ms, margin, composition, grounding, instructions }: MethodScore,
   width: number,
 ): string {
-  const scores = Object.entries({ Avg: avg, containment, EM: em, F1: f1, recall });
+  const scores = Object.entries({
+    Avg: avg,
+    containment,
+    EM: em,
+    F1: f1,
+    recall,
+    composition,
+    grounding,
+    instructions,
+  });
   const figures = [
-    ...scores.map(([name, x]) => `${name} ${x.toFixed(1)}`),
+    ...scores.flatMap(([name, x]) => (x === undefined ? [] : `${name} ${x.toFixed(1)}`)),
     `${Math.round(tokens)} tokens`,
     `${Math.round(ms)} ms`,
   ];

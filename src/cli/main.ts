@@ -7,14 +7,18 @@ import { collectionCommands } from "./collections.ts";
 import { documentCommands } from "./documents.ts";
 import { evaluatingCommand } from "./evaluating.ts";
 import { exchangingCommands } from "./exchanging.ts";
+import { judgingCommands } from "./judging.ts";
 import { warn } from "./output.ts";
 import { tuningCommand } from "./tuning.ts";
+import { workingCommands } from "./working.ts";
 
 const WRONG_USAGE = 2;
 
 const program = new Command("gainful").description(description).version(version).exitOverride();
 documentCommands(program);
 askingCommands(program);
+judgingCommands(program);
+workingCommands(program);
 collectionCommands(program);
 evaluatingCommand(program);
 tuningCommand(program);

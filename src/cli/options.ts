@@ -36,10 +36,16 @@ export function choosingDocuments(subcommand: Command): Command {
     .on("option:in", () => subcommand.setOptionValue("documents", subcommand.getOptionValue("in")));
 }
 
+export function exporting(subcommand: Command): Command {
+  return subcommand.option("--export <file>", "also save the answers with their citations, as .md or .csv");
+}
+
 /** The options that `ask` and `eval` share. */
 export function answering(subcommand: Command): Command {
   return choosingDocuments(subcommand)
-    .addOption(new Option("--length <length>", "the kind of answer").choices(["short", "long"]).default("short"))
+    .addOption(
+      new Option("--length <length>", "the kind of answer").choices(["short", "long", "auto"]).default("short"),
+    )
     .option("--no-decline", "always give a best guess")
     .option("--fixed", "put each question to its candidates alone")
     .option("--passages <n>", "passages that retrieval and relevance hand over (default: 1 short, 3 long)", count);

@@ -1,7 +1,16 @@
 import { GainfulError, messageOf } from "./errors.ts";
 
 export const STORE_FORMAT = 4;
-export const TABLES = ["documents", "vectors", "cache", "learned", "originals", "settings", "imports", "conversations"] as const;
+export const TABLES = [
+  "documents",
+  "vectors",
+  "cache",
+  "learned",
+  "originals",
+  "settings",
+  "imports",
+  "conversations",
+] as const;
 export type Table = (typeof TABLES)[number];
 
 /** One collection's records. Values are structured clones; each write is atomic. */

@@ -1,6 +1,6 @@
-import { type CheckedSentence, checkPhrase, isVerdict } from "../answer/support.ts";
 import type { AnswerLength } from "../answer/prompts.ts";
 import type { Citation, Source } from "../answer/quotes.ts";
+import { type CheckedSentence, checkPhrase, isVerdict } from "../answer/support.ts";
 import { byPassage, type Evidence } from "../core/documents.ts";
 import type { Offer } from "./selection.ts";
 

@@ -1,27 +1,35 @@
+import { lengthFor } from "../answer/prompts.ts";
 import { findRivals } from "../answer/rivals.ts";
 import { wholePassage } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
-import { wantsLongAnswer } from "../core/question-forms.ts";
 import type { Task } from "../core/task.ts";
 import { declined, type Reply, sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
 import { tellingEvidence, writeLong } from "./long-answer.ts";
 import { respond } from "./respond.ts";
-import { chooseEvidence, documentsAreSilent, fallsBackOnMemory, lacksAnswer, type Offer, offerOf, type Ranking } from "./selection.ts";
+import {
+  chooseEvidence,
+  documentsAreSilent,
+  fallsBackOnMemory,
+  lacksAnswer,
+  type Offer,
+  offerOf,
+  type Ranking,
+} from "./selection.ts";
 import { wholePassages } from "./weigh.ts";
 
 /** How many passages are shown with a refusal, and searched for sentences that disagree. */
 const [NEAREST, COMPARED] = [3, 6];
 
-export function lengthFor(question: string, { length = "short" }: AskOptions) {
-  if (length !== "auto") return length;
-  return wantsLongAnswer(question) ? "long" : "short";
-}
-
 /** What a selection gives the generator. With the documents silent, gain's best guess comes from the model's memory. */
-export async function offersFor(engine: Engine, ranking: Ranking, options: AskOptions, { signal }: Task<string>): Promise<Offer[]> {
+export async function offersFor(
+  engine: Engine,
+  ranking: Ranking,
+  options: AskOptions,
+  { signal }: Task<string>,
+): Promise<Offer[]> {
   const { select = "gain", passages } = options;
-  const length = lengthFor(ranking.question, options);
+  const length = lengthFor(ranking.question, options.length);
   if (fallsBackOnMemory(select)) {
     const [memory] = documentsAreSilent(ranking) ? await engine.imagine([ranking.question], { signal }) : [];
     if (memory) return wholePassages([memory]);
@@ -33,11 +41,13 @@ export async function offersFor(engine: Engine, ranking: Ranking, options: AskOp
 export async function reply(engine: Engine, ranking: Ranking, options: AskOptions, task: Task<string>): Promise<Reply> {
   const { select = "gain", decline = true } = options;
   const { question, relevant } = ranking;
-  const length = lengthFor(question, options);
+  const length = lengthFor(question, options.length);
   const best = (count: number) => sourcesOf(relevant.slice(0, count).map(({ passage }) => wholePassage(passage)));
   const writer = async () => ({ memo: engine.collection.memo, generator: await engine.models.generator() });
   if (decline && select !== "none" && select !== "pseudo" && lacksAnswer(ranking, select)) {
-    const guess = fallsBackOnMemory(select) && (await respond(await writer(), ranking, [offerOf([])], { signal: task.signal })).answer;
+    const guess =
+      fallsBackOnMemory(select) &&
+      (await respond(await writer(), ranking, [offerOf([])], { signal: task.signal })).answer;
     return { ...declined(question), length, nearest: best(NEAREST), ...(guess && { guess }) };
   }
   const offers = await offersFor(engine, ranking, options, task);

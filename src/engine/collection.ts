@@ -1,14 +1,15 @@
 import type { Passage } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import type { Embedder, Languages } from "../core/models.ts";
+import { freeName } from "../core/names.ts";
 import { sum } from "../core/numbers.ts";
 import type { InputFile, Reading } from "../core/reading.ts";
 import type { Store } from "../core/storage.ts";
 import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import { TERMS_VERSION } from "../core/terms.ts";
 import { SearchIndex, type Segment } from "../search/search-index.ts";
-import { carriedOver, embeddedCount, embedNext } from "./embeddings.ts";
 import { Conversations } from "./conversations.ts";
+import { carriedOver, embeddedCount, embedNext } from "./embeddings.ts";
 import { Learned } from "./learned.ts";
 import { Memo } from "./memo.ts";
 import {
@@ -16,7 +17,6 @@ import {
   BATCH_PASSAGES,
   type DocumentRecord,
   documentId,
-  freeName,
   indexText,
   passagesOf,
   type VectorRecord,

@@ -66,7 +66,9 @@ export class Conversations {
 
   private async save({ name, time, turns: all }: Omit<Conversation, "documents">): Promise<Conversation> {
     const turns = all.map((turn) =>
-      documentsIn(turn).every(this.holds) ? turn : { asked: turn.asked, answer: { ...declined(turn.asked), ms: 0 }, erased: true },
+      documentsIn(turn).every(this.holds)
+        ? turn
+        : { asked: turn.asked, answer: { ...declined(turn.asked), ms: 0 }, erased: true },
     );
     const saved = { name, time, turns, documents: [...new Set(turns.flatMap(documentsIn))] };
     await this.store.put("conversations", await contentHash(name), saved);

@@ -21,16 +21,30 @@ const MOST_WEIGHED = 30;
 const TEMPERATURE = 0.8;
 
 /** Each sentence of the best passages, with its predicted gain and its relevance. */
-export async function weighSentences(engine: Engine, { question, relevant, spots, guesses }: Ranking, options: AskOptions = {}) {
+export async function weighSentences(
+  engine: Engine,
+  { question, relevant, spots, guesses }: Ranking,
+  options: AskOptions = {},
+) {
   const [scorer, coverage] = [await engine.scorer(question), engine.coverage(question)];
   const sentences = relevant
     .slice(0, PASSAGES)
     .filter(({ score }) => score >= at(relevant, 0).score - TRAILING)
-    .flatMap(({ passage }) => withoutOtherCodes(question, coverage.parse(passage)).map(({ start, end }, place) => ({ place, sentence: { passage, start, end } })))
+    .flatMap(({ passage }) =>
+      withoutOtherCodes(question, coverage.parse(passage)).map(({ start, end }, place) => ({
+        place,
+        sentence: { passage, start, end },
+      })),
+    )
     .slice(0, MOST_WEIGHED);
   const proposals = sentences.map(({ sentence }) => {
     const { text = "", probability = 0 } = spotsIn(sentence, spots)[0] ?? {};
-    const proposal = { kind: "sentence" as const, evidence: [sentence], context: [sentence], guess: { text, probability } };
+    const proposal = {
+      kind: "sentence" as const,
+      evidence: [sentence],
+      context: [sentence],
+      guess: { text, probability },
+    };
     return { ...proposal, input: gainInput(question, proposal, guesses) };
   });
   const gains = await weigh(scorer, await engine.adapterFor(options), proposals);
@@ -72,7 +86,10 @@ export async function writeLong(
     if (!passages.length) replies.push(reply);
     else {
       const claims = await (await engine.checker(question, passages)).check(claimsOf(text));
-      const { sentences, removed } = repair(claims, complete ? passages.flatMap(quotesOf).map(({ citation }) => citation) : []);
+      const { sentences, removed } = repair(
+        claims,
+        complete ? passages.flatMap(quotesOf).map(({ citation }) => citation) : [],
+      );
       const answer = sentences.map((sentence) => sentence.text).join(" ");
       replies.push({ ...reply, answer, source: answer ? "documents" : "none", sentences, removed });
     }

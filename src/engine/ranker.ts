@@ -5,7 +5,14 @@ import { type Task, throwIfAborted } from "../core/task.ts";
 import { isRow } from "../gain/rows.ts";
 import { sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
-import { documentsAreSilent, fallsBackOnMemory, followsPaper, lacksAnswer, needsPseudoPassage, type Ranking } from "./selection.ts";
+import {
+  documentsAreSilent,
+  fallsBackOnMemory,
+  followsPaper,
+  lacksAnswer,
+  needsPseudoPassage,
+  type Ranking,
+} from "./selection.ts";
 import { gatherEvidence, weigh, wholePassages } from "./weigh.ts";
 
 /** Passages that retrieval hands to the cross-encoder: at first, and when those do not answer or the paper is followed. */
@@ -50,7 +57,12 @@ export async function rank(engine: Engine, asked: string, options: AskOptions, t
     if (select === "retrieval" || select === "relevance") return {};
     const { proposals, ...found } = followsPaper(select)
       ? { proposals: wholePassages([...passages, ...pseudo]) }
-      : await gatherEvidence(scorer, await engine.models.adapter("locator"), engine.coverage(question, options), relevant);
+      : await gatherEvidence(
+          scorer,
+          await engine.models.adapter("locator"),
+          engine.coverage(question, options),
+          relevant,
+        );
     const stage = { ...found, candidates: await weigh(scorer, await engine.adapterFor(options), proposals) };
     const asks = decline && fallsBackOnMemory(select) && !documentsAreSilent({ ...ranking, relevant });
     const features = asks ? await answerability(engine, { ...ranking, relevant, ...stage }) : undefined;

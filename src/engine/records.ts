@@ -56,10 +56,3 @@ export function areVersions(a: string, b: string): boolean {
   const [few, many] = [pairsOf(a), pairsOf(b)].sort((x, y) => x.size - y.size);
   return shareIn(few!, many!) >= 0.5;
 }
-
-/** `notes.md`, or else `notes (2).md` and so on. */
-export function freeName(name: string, isTaken: (name: string) => boolean): string {
-  let candidate = name;
-  for (let n = 2; isTaken(candidate); n++) candidate = name.replace(/(\.[^./]*)?$/, ` (${n})$1`);
-  return candidate;
-}

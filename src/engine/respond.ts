@@ -18,12 +18,7 @@ export interface Writer {
 }
 
 /** A short answer from each offer. The prompts share their examples, so those are read once. */
-export async function tryOffers(
-  { memo, generator }: Writer,
-  question: string,
-  offers: Offer[],
-  task: Task<string>,
-) {
+export async function tryOffers({ memo, generator }: Writer, question: string, offers: Offer[], task: Task<string>) {
   const fitted = offers.map(({ evidence, context }) => ({
     ...fitContext(generator, "short", question, evidence),
     context,

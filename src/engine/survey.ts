@@ -24,30 +24,50 @@ const [MOST_ITEMS, MOST_CITED_ROWS] = [200, 20];
 /** Relevance logits: the least for a passage or a sentence of a list, and the furthest that it may trail the best. */
 const [LEAST, TRAILING] = [-5, 6];
 
-const citationsOf = (evidence: Evidence) => evidence.flatMap((excerpt) => sourcesOf([excerpt]).flatMap(quotesOf)).map(({ citation }) => citation);
+const citationsOf = (evidence: Evidence) =>
+  evidence.flatMap((excerpt) => sourcesOf([excerpt]).flatMap(quotesOf)).map(({ citation }) => citation);
 
 function quoting(question: string, evidence: Evidence, survey: Answer["survey"]): Reply {
   const [passages, said] = [sourcesOf(evidence), citationsOf(evidence).map(quoted)];
   const answer = said.map(({ text }) => text).join(survey?.kind === "summary" ? " " : "\n");
-  return { ...declined(question), answer, length: "long", source: answer ? "documents" : "none", passages, context: passages, sentences: said, survey };
+  return {
+    ...declined(question),
+    answer,
+    length: "long",
+    source: answer ? "documents" : "none",
+    passages,
+    context: passages,
+    sentences: said,
+    survey,
+  };
 }
 
 function fromTables(engine: Engine, question: string, names: string[]): Reply | undefined {
   const results = names.flatMap((name) => {
     const { text, blocks } = engine.collection.record(name);
     const rows = blocks.filter(({ kind }) => kind === "table-row");
-    return rows.length ? tablesIn(text, rows, engine.collection.passages([name])).flatMap((table) => calculate(question, table) ?? []) : [];
+    return rows.length
+      ? tablesIn(text, rows, engine.collection.passages([name])).flatMap((table) => calculate(question, table) ?? [])
+      : [];
   });
   const [best, next]: (Calculation | undefined)[] = ranked(results, ({ fit }) => fit);
   if (!best) return undefined;
   const { table, value, rows } = best;
   const others = next?.fit === best.fit ? " Other tables fit the question too, and are not included." : "";
-  const cut = value === undefined && rows.length > MOST_ITEMS ? ` The first ${MOST_ITEMS} of ${rows.length} are shown.` : "";
+  const cut =
+    value === undefined && rows.length > MOST_ITEMS ? ` The first ${MOST_ITEMS} of ${rows.length} are shown.` : "";
   const note = `${best.note}, worked out from all ${counted(table.rows.length, "row")} of ${table.title} in ${table.document}.${others}${cut}`;
-  const evidence = (rows.length ? rows : table.rows.slice(0, Number(value !== undefined))).slice(0, value ? MOST_CITED_ROWS : MOST_ITEMS).map(({ excerpt }) => excerpt);
+  const evidence = (rows.length ? rows : table.rows.slice(0, Number(value !== undefined)))
+    .slice(0, value ? MOST_CITED_ROWS : MOST_ITEMS)
+    .map(({ excerpt }) => excerpt);
   const reply = quoting(question, evidence, { kind: "table", note, read: table.rows.length, of: table.rows.length });
   if (value === undefined) return reply;
-  return { ...reply, answer: value, length: "short", sentences: [{ text: value, supported: true, citations: citationsOf(evidence) }] };
+  return {
+    ...reply,
+    answer: value,
+    length: "short",
+    sentences: [{ text: value, supported: true, citations: citationsOf(evidence) }],
+  };
 }
 
 /** The sentences on a topic, from reading each passage and then each sentence of those that are relevant. */
@@ -63,13 +83,25 @@ async function sentencesOn(engine: Engine, topic: string, passages: Passage[], t
     const floor = Math.max(LEAST, (ranked(all, ({ score }) => score)[0]?.score ?? 0) - TRAILING);
     return ranked(all, ({ score }) => score).filter(({ score }) => score >= floor);
   };
-  const excerpts = near(hits).slice(0, MOST_ITEMS).flatMap(({ passage }) => sentences(passage.text).map((span) => ({ ...span, passage })));
-  const scores = await scorer.relevance(excerpts.map((one) => ({ evidence: [one], input: titled({ title: one.passage.title, text: excerptText(one) }) })));
-  return distinct(near(excerpts.map((excerpt, i) => ({ excerpt, score: at(scores, i) }))).map(({ excerpt }) => excerpt), (one) => `${one.passage.document} ${excerptText(one)}`);
+  const excerpts = near(hits)
+    .slice(0, MOST_ITEMS)
+    .flatMap(({ passage }) => sentences(passage.text).map((span) => ({ ...span, passage })));
+  const scores = await scorer.relevance(
+    excerpts.map((one) => ({ evidence: [one], input: titled({ title: one.passage.title, text: excerptText(one) }) })),
+  );
+  return distinct(
+    near(excerpts.map((excerpt, i) => ({ excerpt, score: at(scores, i) }))).map(({ excerpt }) => excerpt),
+    (one) => `${one.passage.document} ${excerptText(one)}`,
+  );
 }
 
 /** Answers a request for a summary, a list or a calculation. For any other question it returns nothing. */
-export async function survey(engine: Engine, question: string, options: AskOptions, task: Task<Surveying>): Promise<Reply | undefined> {
+export async function survey(
+  engine: Engine,
+  question: string,
+  options: AskOptions,
+  task: Task<Surveying>,
+): Promise<Reply | undefined> {
   const { select = "gain", within, documents = engine.list().map(({ name }) => name) } = options;
   if (select === "none" || select === "pseudo" || !documents.length) return undefined;
   const calculated = !within && wantsCalculation(question) ? fromTables(engine, question, documents) : undefined;
@@ -79,7 +111,8 @@ export async function survey(engine: Engine, question: string, options: AskOptio
   const { kind, topic, named } = request;
   const names = named.length && !topic ? named : documents;
   const all = engine.collection.passages(names).filter(({ id }) => within?.includes(id) !== false);
-  const likeliest = async () => (await engine.search(topic, { top: MOST_READ, documents: names, within })).map(({ passage }) => passage);
+  const likeliest = async () =>
+    (await engine.search(topic, { top: MOST_READ, documents: names, within })).map(({ passage }) => passage);
   const passages = topic && all.length > MOST_READ ? await likeliest() : all;
   let evidence: Evidence;
   if (topic) evidence = await sentencesOn(engine, topic, passages, task);
@@ -93,9 +126,15 @@ export async function survey(engine: Engine, question: string, options: AskOptio
     evidence = summariser.pick();
   }
   const most = kind === "summary" ? 12 : MOST_ITEMS;
-  const ordered = evidence.slice(0, most).sort((a, b) => a.passage.document.localeCompare(b.passage.document) || a.passage.start + a.start - b.passage.start - b.start);
+  const ordered = evidence
+    .slice(0, most)
+    .sort(
+      (a, b) =>
+        a.passage.document.localeCompare(b.passage.document) || a.passage.start + a.start - b.passage.start - b.start,
+    );
   const amount = passages.length < all.length ? `the likeliest ${passages.length.toLocaleString("en")} of` : "all";
-  const cut = kind === "list" && evidence.length > most ? ` The best ${most} of ${evidence.length} finds are shown.` : "";
+  const cut =
+    kind === "list" && evidence.length > most ? ` The best ${most} of ${evidence.length} finds are shown.` : "";
   const note = `Read ${amount} ${counted(all.length, "passage")} of ${names.length > 1 ? counted(names.length, "document") : names[0]}.${cut}`;
   return quoting(question, ordered, { kind, note, read: passages.length, of: all.length });
 }

@@ -62,7 +62,13 @@ export async function gatherEvidence(
     : proposals;
   const describe = (proposal: Proposal) => ({ ...proposal, input: gainInput(scorer.question, proposal, guesses) });
   const located = Math.max(...found.map(({ score }) => score));
-  return { reached, guesses, located, spots: spots.map(({ reading, ...spot }) => spot), proposals: offered.map(describe) };
+  return {
+    reached,
+    guesses,
+    located,
+    spots: spots.map(({ reading, ...spot }) => spot),
+    proposals: offered.map(describe),
+  };
 }
 
 /** Whole passages, as the paper's selector sees them: by their words alone. */

@@ -18,6 +18,8 @@ import {
   SELECTIONS,
 } from "../engine/selection.ts";
 import { evidenceKey, isTeachable, worthMeasuring } from "../train/label.ts";
+import { exchangesOf, queryFor } from "../work/conversations.ts";
+import { type Axes, axesOf } from "./axes.ts";
 import type { KnownQuestion, Question } from "./questions.ts";
 
 /** `ceiling` answers from the candidate with the highest measured gain. It alone is shown the accepted answers. */
@@ -32,7 +34,7 @@ export interface EvaluateOptions extends Omit<AskOptions, "select" | "within"> {
 }
 
 /** One method's answer to one question. Scores are percentages. */
-export interface Attempt extends Pick<Answer, "answer" | "source" | "tokens"> {
+export interface Attempt extends Partial<Axes>, Pick<Answer, "answer" | "source" | "tokens"> {
   select: Method;
   /** An accepted answer occurs in the output: the paper's "EM". */
   containment: number;
@@ -158,8 +160,13 @@ export async function* outcomes(
         const started = performance.now() + collection.memo.savedMs;
         const reply = await (select === "ceiling"
           ? atCeiling(engine, row, options, task)
-          : engine.ask(row.question, { ...options, select }, quietly));
-        attempts.push(judge(select, reply, row, performance.now() + collection.memo.savedMs - started));
+          : engine.ask(
+              queryFor(engine, row.question, exchangesOf(row.history ?? [])),
+              { ...options, select },
+              quietly,
+            ));
+        const attempt = judge(select, reply, row, performance.now() + collection.memo.savedMs - started);
+        attempts.push({ ...attempt, ...(await axesOf(engine, reply, options)) });
       }
       const probes = measure && row.answers.length ? await probe(engine, row, measure, options, task) : [];
       yield { _id: row._id, question: row.question, answers: row.answers, attempts, probes };

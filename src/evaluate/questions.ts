@@ -10,6 +10,8 @@ export interface Question {
   _id: string;
   question: string;
   candidates?: string[];
+  /** The conversation before it. The asker's `speaker` is "user". */
+  history?: { speaker: string; text: string }[];
 }
 
 export interface KnownQuestion extends Question {
@@ -18,7 +20,12 @@ export interface KnownQuestion extends Question {
   support?: string[];
 }
 
-const Row = v.looseObject({ _id: v.optional(Id), question: v.string(), candidates: v.optional(v.array(Id)) });
+const Row = v.looseObject({
+  _id: v.optional(Id),
+  question: v.string(),
+  candidates: v.optional(v.array(Id)),
+  history: v.optional(v.array(v.object({ speaker: v.string(), text: v.string() }))),
+});
 const Known = v.object({
   support: v.optional(v.array(Id)),
   answers: v.union([
@@ -83,8 +90,8 @@ function parseRows(name: string, bytes: Uint8Array) {
   return rows;
 }
 
-function asked({ _id, question, candidates }: Question): Question {
-  return { _id, question, candidates };
+function asked({ _id, question, candidates, history }: Question): Question {
+  return { _id, question, candidates, ...(history && { history }) };
 }
 
 /** Questions from JSON Lines, CSV or a plain list. Answers in the file are dropped here. */

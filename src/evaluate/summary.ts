@@ -1,13 +1,14 @@
-import { safeCsv } from "../core/csv.ts";
 import { bootstrapInterval } from "../core/bootstrap.ts";
+import { safeCsv } from "../core/csv.ts";
 import { at } from "../core/lists.ts";
 import { mean } from "../core/numbers.ts";
+import { AXES, type Axes } from "./axes.ts";
 import type { Attempt, Method, Outcome } from "./outcomes.ts";
 
 const AVERAGED = ["containment", "em", "f1", "avg", "recall", "tokens", "ms"] as const;
 
 /** A method's means over the questions. */
-export interface MethodScore extends Pick<Attempt, "select" | (typeof AVERAGED)[number]> {
+export interface MethodScore extends Partial<Axes>, Pick<Attempt, "select" | (typeof AVERAGED)[number]> {
   questions: number;
   avgInterval: [number, number];
   /** Avg above the baseline's, with a paired 95% interval, and the questions on which it is ahead and behind. */
@@ -30,12 +31,16 @@ export function summarise(outcomes: Outcome[]): MethodScore[] {
   return (outcomes[0]?.attempts ?? []).map(({ select }, i) => {
     const column = (name: (typeof AVERAGED)[number]) => outcomes.map(({ attempts }) => at(attempts, i)[name]);
     const means = Object.fromEntries(AVERAGED.map((name) => [name, mean(column(name))]));
+    const axes = AXES.map(
+      (name) => [name, mean(outcomes.flatMap(({ attempts }) => at(attempts, i)[name] ?? []))] as const,
+    );
     const leads = outcomes.map((outcome) => at(outcome.attempts, i).avg - baselineOf(outcome).avg);
     const [wins, losses] = [leads.filter((lead) => lead > 0).length, leads.filter((lead) => lead < 0).length];
     return {
       select,
       questions: outcomes.length,
       ...(means as Pick<Attempt, (typeof AVERAGED)[number]>),
+      ...Object.fromEntries(axes.filter(([, value]) => Number.isFinite(value))),
       avgInterval: bootstrapInterval(column("avg")),
       ...(over &&
         select !== over && { margin: { over, avg: mean(leads), interval: bootstrapInterval(leads), wins, losses } }),
@@ -61,7 +66,7 @@ export function toCsv(outcomes: Outcome[]): string {
   const rows = outcomes.flatMap((outcome) =>
     outcome.attempts.map(({ select, answer, source, evidence, ...scores }) => {
       const result = resultOf(outcome, { select, avg: scores.avg });
-      const figures = Object.entries(scores).map(([name, value]) => [name, Number(value.toFixed(1))]);
+      const figures = Object.entries(scores).map(([name, value]) => [name, Number(value?.toFixed(1))]);
       const asked = { _id: outcome._id, question: outcome.question, accepted: outcome.answers.join(" | ") };
       return { ...asked, select, result, answer, source, ...Object.fromEntries(figures), evidence };
     }),

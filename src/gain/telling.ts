@@ -18,8 +18,13 @@ const MOST_SENTENCES = 6;
 /** A sentence that has this much of its words in a chosen one says nothing new. */
 const REPEAT = 0.8;
 
-export function spotsIn<Placed extends Pick<Spot, "place">>({ passage, start, end }: Excerpt, spots: Placed[]): Placed[] {
-  return spots.filter(({ place }) => passageKey(place.passage) === passageKey(passage) && place.start >= start && place.start < end);
+export function spotsIn<Placed extends Pick<Spot, "place">>(
+  { passage, start, end }: Excerpt,
+  spots: Placed[],
+): Placed[] {
+  return spots.filter(
+    ({ place }) => passageKey(place.passage) === passageKey(passage) && place.start >= start && place.start < end,
+  );
 }
 
 /** The weights depend on this order. */
@@ -44,7 +49,8 @@ export function chooseTelling(all: Weighed[], features: number[][], first: Evide
   const kept: { excerpt: Excerpt; words: Set<string> }[] = [];
   for (const excerpt of [...first, ...likely.map((i) => at(all, i).sentence)]) {
     const words = new Set(terms(excerptText(excerpt)));
-    if (kept.length < MOST_SENTENCES && !kept.some((other) => shareIn(words, other.words) >= REPEAT)) kept.push({ excerpt, words });
+    if (kept.length < MOST_SENTENCES && !kept.some((other) => shareIn(words, other.words) >= REPEAT))
+      kept.push({ excerpt, words });
   }
   const passages = kept.map(({ excerpt }) => passageKey(excerpt.passage));
   const order = ({ passage }: Excerpt) => passages.indexOf(passageKey(passage));

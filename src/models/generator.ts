@@ -36,7 +36,9 @@ function sample(logits: Float32Array, temperature: number, random: Random): numb
 function advance(tokenizer: Tokenizer, writing: Writing, logits: Float32Array, decoding: Decoding): boolean {
   if (decoding.repetitionPenalty) penalise(logits, writing.written, decoding.repetitionPenalty);
   const { random } = writing;
-  const token = random ? sample(logits, decoding.temperature ?? 1, random) : (quotingToken(tokenizer, writing, logits) ?? argmax(logits));
+  const token = random
+    ? sample(logits, decoding.temperature ?? 1, random)
+    : (quotingToken(tokenizer, writing, logits) ?? argmax(logits));
   writing.certainties.push(at(logits, token) - logSumExp(logits));
   if (tokenizer.stops.has(token)) return false;
   writing.written.push(token);
@@ -87,7 +89,14 @@ export function createGenerator(
   };
   const drafts: Generator["drafts"] = async (requests, decoding, task = {}) => {
     const all = requests.map(
-      ({ prompt, source, seed }): Writing => ({ prompt, source, random: seed === undefined ? undefined : seeded(seed), written: [], text: "", certainties: [] }),
+      ({ prompt, source, seed }): Writing => ({
+        prompt,
+        source,
+        random: seed === undefined ? undefined : seeded(seed),
+        written: [],
+        text: "",
+        certainties: [],
+      }),
     );
     for (let going of chunks(all, width)) {
       while (going.length) {

@@ -56,7 +56,9 @@ const MOST_FACTS = 10;
 
 /** A sentence's clauses, where each has words enough to stand alone. */
 function clausesOf(sentence: string): string[] {
-  const clauses = sentence.replace(/\s*[.!?]$/, "").split(/ ?(?:;|,(?= (?:and|but|while|whereas|so|which)\b)) (?:(?:and|but|while|whereas|so) )?/);
+  const clauses = sentence
+    .replace(/\s*[.!?]$/, "")
+    .split(/ ?(?:;|,(?= (?:and|but|while|whereas|so|which)\b)) (?:(?:and|but|while|whereas|so) )?/);
   return clauses.every((clause) => terms(clause).length >= 4) ? clauses : [sentence.replace(/\s*[.!?]$/, "")];
 }
 
@@ -66,7 +68,9 @@ function clausesOf(sentence: string): string[] {
  */
 export function writeItems(question: string, reference: string, phrases: string[], variant: Variant): Item[] {
   if (variant === "checklist") {
-    const words = distinct(question.match(/[\p{L}\p{N}]+/gu) ?? [], (word) => terms(word)[0]).filter((word) => terms(word).length);
+    const words = distinct(question.match(/[\p{L}\p{N}]+/gu) ?? [], (word) => terms(word)[0]).filter(
+      (word) => terms(word).length,
+    );
     return [...words.map((word) => item(`Mentions "${word}"`, "general", 3)), ...FORM];
   }
   const holds = (text: string, phrase: string) => shareIn(new Set(terms(phrase)), new Set(terms(text))) === 1;

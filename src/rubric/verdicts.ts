@@ -37,12 +37,15 @@ const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding>
     return unless(sentences.find((sentence) => shareIn(wordsOf(sentence), wanted) < 0.25));
   },
   unrepeated: ({ sentences }) =>
-    unless(sentences.find((sentence, i) => shareIn(wordsOf(sentence), wordsOf(sentences.slice(0, i).join(" "))) >= 0.75)),
+    unless(
+      sentences.find((sentence, i) => shareIn(wordsOf(sentence), wordsOf(sentences.slice(0, i).join(" "))) >= 0.75),
+    ),
   whole: ({ sentences }) => unless(sentences.find((sentence) => !/^\P{Ll}.*[.!?。！？]["'”’)\]]?$/su.test(sentence))),
   readable: ({ sentences }) => unless(sentences.find((sentence) => countWords(sentence) > 45)),
 };
 
-const MENTION = /^(does not |never |do not |must not )?(?:mention|say|use|contain|include|name)s?:? ["“]?(.+?)["”]?\.?$/i;
+const MENTION =
+  /^(does not |never |do not |must not )?(?:mention|say|use|contain|include|name)s?:? ["“]?(.+?)["”]?\.?$/i;
 const SIZE = /\b(at most|no more than|under|at least) (\d+) (word|sentence)s?\b/i;
 const STATEMENT = /^(does not |never |do not |must not )?(?:state|claim|explain|note)s?(?::| that)? (.+)$/is;
 
@@ -58,16 +61,26 @@ function byCode(text: string, judged: Judged): Finding | undefined {
   const [, negated, phrase] = /^\S+ that /.test(text) ? [] : (MENTION.exec(text) ?? []);
   if (!phrase) return undefined;
   const [words, folded] = [wordsOf(phrase), phrase.toLowerCase()];
-  const holds = (sentence: string) => (words.size ? shareIn(words, wordsOf(sentence)) >= 0.75 : sentence.toLowerCase().split(/\W+/).includes(folded));
+  const holds = (sentence: string) =>
+    words.size ? shareIn(words, wordsOf(sentence)) >= 0.75 : sentence.toLowerCase().split(/\W+/).includes(folded);
   const found = judged.sentences.find(holds);
   return { met: !found === !!negated, evidence: found ?? "" };
 }
 
 /** Says yes or no to each item. One that no rule reads is taken for a fact that the answer should state. */
-export async function judgeAnswer(judge: Pick<Judge, "entailment">, rubric: Rubric, answer: string): Promise<Verdict[]> {
+export async function judgeAnswer(
+  judge: Pick<Judge, "entailment">,
+  rubric: Rubric,
+  answer: string,
+): Promise<Verdict[]> {
   const { question, items, sources } = rubric;
   const claims = await checkClaims(judge, claimsOf(answer), question, sources);
-  const judged = { rubric, answer, claims, sentences: sentences(answer).map(({ start, end }) => answer.slice(start, end)) };
+  const judged = {
+    rubric,
+    answer,
+    claims,
+    sentences: sentences(answer).map(({ start, end }) => answer.slice(start, end)),
+  };
   const own: Source = { id: "", document: "", title: "", text: answer, spans: [{ start: 0, end: answer.length }] };
   const verdicts: Verdict[] = [];
   for (const item of items) {

@@ -1,9 +1,16 @@
 /** The questions that a few passages cannot answer. The wordings are English. */
 
 const POLITE = "^(?:please |can you |could you |give me |write )*";
-const SUMMARY = new RegExp(`${POLITE}(?:summari[sz]e|(?:an? )?(?:short |brief )?(?:summary|overview)(?: of|\\W*$)|tl;?dr)|^what(?: is|'s| are) (?:this|these|the (?:documents?|files?)|\\S+\\.\\w{2,5})(?: documents?| files?)? about\\W*$`, "i");
-const LIST = new RegExp(`${POLITE}(?:list\\b(?! of)|(?:name|find|show(?: me)?|enumerate|what are) (?:all|every)\\b)(?: (?:all|every|of|the)\\b)*`, "i");
-const FILLER = /\b(?:please|briefly|for me|all|every|this|these|that|my|the|whole|entire|documents?|files?|reports?|papers?|text|main points|in|of|it)\b|[?.!]/gi;
+const SUMMARY = new RegExp(
+  `${POLITE}(?:summari[sz]e|(?:an? )?(?:short |brief )?(?:summary|overview)(?: of|\\W*$)|tl;?dr)|^what(?: is|'s| are) (?:this|these|the (?:documents?|files?)|\\S+\\.\\w{2,5})(?: documents?| files?)? about\\W*$`,
+  "i",
+);
+const LIST = new RegExp(
+  `${POLITE}(?:list\\b(?! of)|(?:name|find|show(?: me)?|enumerate|what are) (?:all|every)\\b)(?: (?:all|every|of|the)\\b)*`,
+  "i",
+);
+const FILLER =
+  /\b(?:please|briefly|for me|all|every|this|these|that|my|the|whole|entire|documents?|files?|reports?|papers?|text|main points|in|of|it)\b|[?.!]/gi;
 
 export interface SurveyRequest {
   kind: "summary" | "list";

@@ -17,12 +17,20 @@ export class Summariser {
 
   read(passage: Passage): void {
     this.count++;
-    for (const term of new Set(terms(`${passage.title} ${passage.text}`))) this.spread.set(term, (this.spread.get(term) ?? 0) + 1);
+    for (const term of new Set(terms(`${passage.title} ${passage.text}`)))
+      this.spread.set(term, (this.spread.get(term) ?? 0) + 1);
     for (const [i, span] of sentences(passage.text).entries()) {
       const excerpt = { ...span, passage };
       const [text, words] = [excerptText(excerpt), [...new Set(terms(excerptText(excerpt)))]];
-      const standsAlone = /^\P{Ll}.*[.。]$/su.test(text) && !/^(?:He|She|It|They|This|These|That|However|But|Also|For example)\b/.test(text);
-      this.all.push({ excerpt, words, isProse: standsAlone && words.length >= SHORTEST && words.length <= LONGEST, opens: i === 0 });
+      const standsAlone =
+        /^\P{Ll}.*[.。]$/su.test(text) &&
+        !/^(?:He|She|It|They|This|These|That|However|But|Also|For example)\b/.test(text);
+      this.all.push({
+        excerpt,
+        words,
+        isProse: standsAlone && words.length >= SHORTEST && words.length <= LONGEST,
+        opens: i === 0,
+      });
     }
   }
 
@@ -31,12 +39,20 @@ export class Summariser {
     const prose = this.all.filter(({ isProse }) => isProse);
     const pool = prose.length ? prose : this.all;
     const wanted = Math.min(pool.length, 12, Math.max(3, Math.round(2 * Math.log2(this.count + 1))));
-    const worth = new Map([...this.spread].map(([term, count]) => [term, Math.log1p(count) * Math.log1p(this.count / count) ** 0.5]));
+    const worth = new Map(
+      [...this.spread].map(([term, count]) => [term, Math.log1p(count) * Math.log1p(this.count / count) ** 0.5]),
+    );
     const value = ({ words, opens }: (typeof pool)[number]) =>
       (sum(words.map((word) => worth.get(word) ?? 0)) / (words.length + 4) ** 0.8) * (opens ? 1.2 : 1);
     return Array.from({ length: wanted }, (_, part) => {
-      const stretch = pool.slice(Math.floor((part * pool.length) / wanted), Math.floor(((part + 1) * pool.length) / wanted));
-      const best = at(ranked(stretch, (one) => value(one) * (one === pool[0] ? 1.5 : 1)), 0);
+      const stretch = pool.slice(
+        Math.floor((part * pool.length) / wanted),
+        Math.floor(((part + 1) * pool.length) / wanted),
+      );
+      const best = at(
+        ranked(stretch, (one) => value(one) * (one === pool[0] ? 1.5 : 1)),
+        0,
+      );
       for (const word of best.words) worth.set(word, (worth.get(word) ?? 0) * WORN);
       return best.excerpt;
     });

@@ -15,7 +15,9 @@ export interface Table {
 
 /** Cells as `documents/table.ts` writes them. A leading one may have no name. */
 function cellsOf(line: string): Map<string, string> {
-  const parts = line.split(/; (?=[^;]{1,100}?: )/).map((cell) => /^([^;]{1,100}?): (.*)$/s.exec(cell)?.slice(1) ?? ["", cell]);
+  const parts = line
+    .split(/; (?=[^;]{1,100}?: )/)
+    .map((cell) => /^([^;]{1,100}?): (.*)$/s.exec(cell)?.slice(1) ?? ["", cell]);
   return new Map(parts as [string, string][]);
 }
 

@@ -6,6 +6,7 @@ import "./styles/layout.css";
 import "./styles/results.css";
 import "./styles/lab.css";
 import "./styles/documents.css";
+import "./styles/answers.css";
 import { App } from "./views/app.tsx";
 
 await startServiceWorker();

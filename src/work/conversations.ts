@@ -1,5 +1,4 @@
 import { checkQuestion } from "../answer/prompts.ts";
-import type { Answer } from "../engine/answer.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Exchange, standAlone } from "./follow-up.ts";
 
@@ -7,10 +6,22 @@ import { type Exchange, standAlone } from "./follow-up.ts";
 export function queryFor(engine: Engine, question: string, history: Exchange[]): string {
   const index = engine.collection.index();
   const rarity = (term: string) => index.rarity(term);
-  const previous = history.reduce<Exchange | undefined>((before, turn) => ({ ...turn, question: standAlone(turn.question, before, rarity) }), undefined);
+  const previous = history.reduce<Exchange | undefined>(
+    (before, turn) => ({ ...turn, question: standAlone(turn.question, before, rarity) }),
+    undefined,
+  );
   return standAlone(checkQuestion(question), previous, rarity);
 }
 
-export function exchangesOf(turns: { answer: Pick<Answer, "question" | "answer"> }[]): Exchange[] {
-  return turns.map(({ answer: { question, answer } }) => ({ question, answer }));
+/** A turn of a question file's `history`. */
+export interface Said {
+  speaker: string;
+  text: string;
+}
+
+export function exchangesOf(history: Said[]): Exchange[] {
+  return history.flatMap(({ speaker, text }, i) => {
+    const next = history[i + 1];
+    return speaker === "user" ? { question: text, answer: next && next.speaker !== "user" ? next.text : "" } : [];
+  });
 }

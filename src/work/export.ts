@@ -3,7 +3,7 @@ import { safeCsv } from "../core/csv.ts";
 import { placeOf } from "../core/documents.ts";
 import { distinct } from "../core/lists.ts";
 import type { Answer } from "../engine/answer.ts";
-import type { Cell } from "./grid.ts";
+import { type Cell, STATUS_TEXTS } from "./cells.ts";
 
 export type ExportFormat = "md" | "csv";
 
@@ -16,10 +16,8 @@ export interface Entry {
   otherwise: string;
 }
 
-export const STATUS_TEXTS = { "not-found": "Not found", unread: "Could not read it all" };
-
 export function cellEntry({ document, question, status, answer, cause }: Cell): Entry {
-  return { document, question, answer, otherwise: status === "answered" ? "" : [STATUS_TEXTS[status], cause].filter(Boolean).join(". ") };
+  return { document, question, answer, otherwise: [STATUS_TEXTS[status], cause].filter(Boolean).join(". ") };
 }
 
 export function answerEntry(answer: Answer): Entry {
@@ -29,8 +27,10 @@ export function answerEntry(answer: Answer): Entry {
 }
 
 /** Text that no Markdown reader takes for markup, a link or an image. */
-const plain = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|#~&$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=\bwww)\./g, "\\$&");
-const cited = ({ quote, ...place }: Citation, write = (text: string) => text) => `${write(placeOf(place))}: “${write(quote)}”`;
+const plain = (text: string) =>
+  text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|#~&$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=\bwww)\./g, "\\$&");
+const cited = ({ quote, ...place }: Citation, write = (text: string) => text) =>
+  `${write(placeOf(place))}: “${write(quote)}”`;
 
 function markdown(title: string, entries: Entry[]): string {
   const notes: string[] = [];
@@ -39,21 +39,37 @@ function markdown(title: string, entries: Entry[]): string {
     return `[^${notes.includes(note) ? notes.indexOf(note) + 1 : notes.push(note)}]`;
   };
   const blocks = entries.flatMap(({ question, document, answer, otherwise }, i) => {
-    const heading = document ? [document !== entries[i - 1]?.document && `## ${plain(document)}`, `### ${plain(question)}`] : [`## ${plain(question)}`];
+    const heading = document
+      ? [document !== entries[i - 1]?.document && `## ${plain(document)}`, `### ${plain(question)}`]
+      : [`## ${plain(question)}`];
     if (answer?.source !== "documents") return [...heading, plain(otherwise)];
     const said = answer.sentences.map(({ text, citations }) => plain(text) + citations.map(mark).join(""));
     const isList = answer.answer.includes("\n");
     const rivals = answer.rivals && `The sources disagree.${answer.rivals.map(mark).join("")}`;
-    return [...heading, isList ? said.map((line) => `- ${line}`).join("\n") : said.join(" "), answer.survey && plain(answer.survey.note), rivals];
+    return [
+      ...heading,
+      isList ? said.map((line) => `- ${line}`).join("\n") : said.join(" "),
+      answer.survey && plain(answer.survey.note),
+      rivals,
+    ];
   });
   return `${[`# ${plain(title)}`, ...blocks, ...notes.map((note, i) => `[^${i + 1}]: ${note}`)].filter(Boolean).join("\n\n")}\n`;
 }
 
 function row({ question, document, answer, otherwise }: Entry) {
   const found = answer?.source === "documents" ? answer : undefined;
-  const citations = [...(found?.sentences.flatMap((sentence) => sentence.citations) ?? []), ...(found?.rivals ?? [])].map((one) => cited(one));
+  const citations = [
+    ...(found?.sentences.flatMap((sentence) => sentence.citations) ?? []),
+    ...(found?.rivals ?? []),
+  ].map((one) => cited(one));
   const note = found ? (found.survey?.note ?? (found.rivals ? "The sources disagree." : "")) : otherwise;
-  return { ...(document && { document }), question, answer: found?.answer ?? "", note, citations: distinct(citations, String).join("\n") };
+  return {
+    ...(document && { document }),
+    question,
+    answer: found?.answer ?? "",
+    note,
+    citations: distinct(citations, String).join("\n"),
+  };
 }
 
 export function exported(format: ExportFormat, title: string, entries: Entry[]): string {

@@ -37,13 +37,17 @@ export async function houseRules({ collection }: Engine): Promise<Item[]> {
 export async function saveHouseRules({ collection }: Engine, rules: v.InferInput<typeof Items>): Promise<void> {
   const checked = v.safeParse(Items, rules);
   if (!checked.success) throw new GainfulError("usage", `That is not a usable rule (${checked.issues[0].message}).`);
-  await collection.store.put("settings", "rules", distinct(checked.output, ({ text }) => text));
+  await collection.store.put(
+    "settings",
+    "rules",
+    distinct(checked.output, ({ text }) => text),
+  );
 }
 
 /** Whether passages bear a text out. A long text has more chances of a false alarm, so its weakest claim counts for less. */
 export async function checkText(engine: Engine, text: string, sources: Source[], question = "") {
   const claims: Claim[] = await (await engine.checker(question, sources)).check(claimsOf(text));
-  const score = Math.min(1, ...claims.map((claim) => claim.score)) ** (1 / Math.sqrt(claims.length || 1));
+  const score = Math.min(1, ...claims.map((claim) => claim.score)) ** (1 / Math.min(2, Math.sqrt(claims.length || 1)));
   return { score, supported: score >= 0.5, claims };
 }
 
@@ -57,12 +61,29 @@ export async function writeRubric(
   const telling = relevant.length ? await tellingEvidence(engine, ranking) : [];
   const passages = [...telling, ...relevant.slice(0, EVIDENCE_PASSAGES)].map(({ passage }) => passage);
   const sources = sourcesOf(distinct(passages, passageKey).map(wholePassage));
-  const text = reference?.trim() || sourcesOf(telling).flatMap(quotesOf).map(({ citation }) => citation.quote).join("\n");
-  const likely = guesses.filter((guess) => guess.probability >= LIKELY && guess.text.split(" ").length <= LONGEST_PHRASE);
+  const text =
+    reference?.trim() ||
+    sourcesOf(telling)
+      .flatMap(quotesOf)
+      .map(({ citation }) => citation.quote)
+      .join("\n");
+  const likely = guesses.filter(
+    (guess) => guess.probability >= LIKELY && guess.text.split(" ").length <= LONGEST_PHRASE,
+  );
   const overlap = (a: string, b: string) => shareIn(new Set(terms(a)), new Set(terms(b))) > 0;
   const phrases = likely.filter((guess, i) => !likely.slice(0, i).some((other) => overlap(guess.text, other.text)));
-  const items = writeItems(question, text, phrases.map((guess) => guess.text), variant);
-  return { question, reference: variant === "checklist" ? "" : text, sources, items: [...items, ...(await houseRules(engine))] };
+  const items = writeItems(
+    question,
+    text,
+    phrases.map((guess) => guess.text),
+    variant,
+  );
+  return {
+    question,
+    reference: variant === "checklist" ? "" : text,
+    sources,
+    items: [...items, ...(await houseRules(engine))],
+  };
 }
 
 export async function grade(engine: Engine, rubric: Rubric, answer: string): Promise<Grade> {
@@ -79,13 +100,19 @@ export async function improve(
 ): Promise<{ answer: Answer; grade: Grade; rewards: number[] }> {
   const started = performance.now();
   const { evidence } = at(await offersFor(engine, ranking, { ...options, length: "long" }, task), 0);
-  const sampling = { complete: fallsBackOnMemory(options.select ?? "gain"), seeds: SEEDS.map((seed) => seed + SEEDS.length * round) };
+  const sampling = {
+    complete: fallsBackOnMemory(options.select ?? "gain"),
+    seeds: SEEDS.map((seed) => seed + SEEDS.length * round),
+  };
   const graded = [];
   for (const one of [answer, ...(await writeLong(engine, ranking.question, evidence, sampling, task))]) {
     throwIfAborted(task);
     graded.push({ answer: { ...answer, ...one }, grade: await grade(engine, rubric, one.answer) });
   }
-  const best = at(ranked(graded, (one) => one.grade.reward), 0);
+  const best = at(
+    ranked(graded, (one) => one.grade.reward),
+    0,
+  );
   const ms = answer.ms + Math.round(performance.now() - started);
   return { ...best, answer: { ...best.answer, ms }, rewards: graded.map((one) => one.grade.reward) };
 }

@@ -1,20 +1,15 @@
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
-import type { Answer } from "../engine/answer.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
-
-export interface Cell {
-  document: string;
-  question: string;
-  /** `unread`: nothing was found, but part of the document could not be read, or the question could not be put to it. */
-  status: "answered" | "not-found" | "unread";
-  answer?: Answer;
-  /** Why it is `unread`. */
-  cause?: string;
-}
+import type { Cell } from "./cells.ts";
 
 /** Puts each question to each document alone. Every model result is stored, so a second run soon reaches where the first stopped. */
-export async function* grid(engine: Engine, questions: string[], options: AskOptions = {}, task: Task = {}): AsyncGenerator<Cell> {
+export async function* grid(
+  engine: Engine,
+  questions: string[],
+  options: AskOptions = {},
+  task: Task = {},
+): AsyncGenerator<Cell> {
   for (const document of options.documents ?? engine.list().map(({ name }) => name)) {
     const cause = engine.collection.record(document).warnings.join(" ");
     for (const question of questions) {

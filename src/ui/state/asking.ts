@@ -1,18 +1,24 @@
 import { computed, signal } from "@preact/signals";
-import type { AnswerLength } from "../../answer/prompts.ts";
+import { type AnswerLength, lengthFor } from "../../answer/prompts.ts";
 import type { Hit } from "../../core/documents.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Answer } from "../../engine/answer.ts";
 import type { Recalled } from "../../engine/engine.ts";
 import type { Ranking } from "../../engine/selection.ts";
+import type { Surveying } from "../../engine/survey.ts";
 import { type Row, toRows } from "../rows.ts";
+import { recordTurn, turns } from "./conversation.ts";
 import { documents, engine } from "./engine.ts";
 
 export type Side = "relevance" | "gain";
 
 export interface Inquiry {
+  asked: string;
+  /** As it is searched for. */
   question: string;
-  length: AnswerLength;
+  asTyped: boolean;
+  length?: AnswerLength;
+  surveying?: Surveying;
   keywordHits?: Hit[];
   ranking?: Ranking;
   /** Each side's text so far, and then its checked answer. */
@@ -32,7 +38,7 @@ export interface Measuring {
 }
 
 export const view = signal<Side | "both">("gain");
-export const length = signal<AnswerLength>("short");
+export const length = signal<AnswerLength | "auto">("auto");
 /** The documents that are ticked. With none, a question goes to all. */
 export const chosen = signal<string[]>([]);
 export const scope = computed(() => chosen.value.filter((name) => documents.value.some((one) => one.name === name)));
@@ -42,6 +48,11 @@ export const measuring = signal<Measuring | undefined>(undefined);
 const ranking = computed(() => inquiry.value?.ranking);
 const keywordHits = computed(() => inquiry.value?.keywordHits);
 export const rows = computed<Row[]>(() => toRows(ranking.value, keywordHits.value));
+
+/** The conversation's turns before the question on screen. */
+export const earlierTurns = computed(() =>
+  turns.value.filter(({ asked }, i, all) => i < all.length - 1 || asked !== inquiry.value?.asked),
+);
 
 export const isAnswering = computed(() => {
   const now = inquiry.value;
@@ -71,29 +82,55 @@ export function stop(): void {
   inquiry.value &&= { ...inquiry.value, stopped: true };
 }
 
-/** Both sides are worked out, the one on screen first, so that the toggle has nothing left to wait for. */
-export async function ask(question: string): Promise<void> {
+/** The signal of the question on screen. */
+export function currentSignal(): AbortSignal {
+  return asking.signal;
+}
+
+/** Shows a finished answer. The conversation keeps that of the side on screen. */
+export async function showAnswer(side: Side, answer: Answer): Promise<void> {
+  const { asked } = inquiry.value!;
+  inquiry.value &&= { ...inquiry.value, [side]: answer };
+  if (side === (view.value === "relevance" ? "relevance" : "gain")) await recordTurn({ asked, answer });
+}
+
+/**
+ * Both sides are worked out, the one on screen first, so that the toggle has nothing left to wait for. A follow-up is
+ * made to stand alone, unless it is wanted `asTyped`.
+ */
+export async function ask(asked: string, asTyped = false): Promise<void> {
   clearQuestion();
   asking = new AbortController();
   const { signal } = asking;
-  const options = { length: length.value };
-  inquiry.value = { question, ...options };
+  inquiry.value = { asked, question: asked, asTyped };
   const show = updater(signal);
   try {
     const { api } = await engine();
+    const history = asTyped ? [] : earlierTurns.value.slice(-1).map(({ answer }) => answer);
+    const question = await api.queryFor(asked, history);
     const within = { documents: scope.value.length ? scope.value : undefined };
-    show({ keywordHits: await api.searchKeywords(question, within) });
-    const ranked = await api.rank(question, within, { signal, report: (stage) => show({ ranking: stage }) });
+    show({ question, length: lengthFor(question, length.value) });
+    const hits = await api.searchKeywords(question, within);
+    const surveyed = await api.survey(question, within, { signal, report: (surveying) => show({ surveying }) });
+    if (!surveyed) show({ keywordHits: hits });
+    const ranked = surveyed
+      ? undefined
+      : await api.rank(question, within, { signal, report: (ranking) => show({ ranking }) });
     for (const select of view.value === "relevance"
       ? (["relevance", "gain"] as const)
       : (["gain", "relevance"] as const)) {
       const report = (text: string) => show({ [select]: text });
-      show({ [select]: await api.answer(ranked, { ...options, select }, { signal, report }) });
+      const answer = surveyed ?? (await api.answer(ranked!, { length: length.value, select }, { signal, report }));
+      if (!signal.aborted) await showAnswer(select, answer);
     }
     if (!signal.aborted) await recall();
   } catch (error) {
     show({ error: messageOf(error) });
   }
+}
+
+export function askAgain(): void {
+  if (inquiry.value) void ask(inquiry.value.asked, inquiry.value.asTyped);
 }
 
 /** The pseudo-passage is written last, and gives way to anything that the user asks for. */

@@ -5,6 +5,7 @@ import { checkCollectionName } from "../../core/storage.ts";
 import { deleteIdbStore, listIdbStores } from "../../storage/idb-store.ts";
 import { download } from "../download.ts";
 import { chosen } from "./asking.ts";
+import { conversationName } from "./conversation.ts";
 import { engine, showProblem, startEngine, state, stopEngine } from "./engine.ts";
 import { clearScreen } from "./library.ts";
 import { forgetPreferences, prefer, preferences } from "./preferences.ts";
@@ -19,6 +20,7 @@ export function openCollection(name: string): void {
   prefer({ collection: checkCollectionName(name.trim()) });
   clearScreen();
   chosen.value = [];
+  conversationName.value = undefined;
   state.value = {};
   startEngine();
 }

@@ -1,14 +1,18 @@
 import { computed, effect, signal } from "@preact/signals";
 import { type Connection, connect } from "../../browser/bridge.ts";
-import type { Host, HostState } from "../../browser/host.ts";
+import type { Host } from "../../browser/host.ts";
+import type { HostState } from "../../browser/session.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import { saveAppFiles } from "./offline.ts";
 import { currentSettings } from "./preferences.ts";
 
+export const LADDERS = 3;
 export const state = signal<HostState>({});
 export const documents = computed(() => state.value.documents ?? []);
-export const ladders = computed(() => [state.value.encoders, state.value.generator].filter((ladder) => !!ladder));
-export const modelsReady = computed(() => ladders.value.filter(({ phase }) => phase === "ready").length === 2);
+export const ladders = computed(() =>
+  [state.value.encoders, state.value.judge, state.value.generator].filter((ladder) => !!ladder),
+);
+export const modelsReady = computed(() => ladders.value.filter(({ phase }) => phase === "ready").length === LADDERS);
 
 let connection: Connection<Host> | undefined;
 let started: Promise<void>;

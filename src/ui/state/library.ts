@@ -6,6 +6,7 @@ import type { Added } from "../../engine/importing.ts";
 import sample from "../sample.json";
 import { clearQuestion } from "./asking.ts";
 import { engine, showProblem, withEngine } from "./engine.ts";
+import { clearGrid } from "./grid.ts";
 import { clearTrial } from "./trial.ts";
 import { viewing } from "./viewer.ts";
 
@@ -52,6 +53,7 @@ export function keepBoth({ file, earlier }: Added): void {
 export function clearScreen(): void {
   clearQuestion();
   clearTrial();
+  clearGrid();
   viewing.value = undefined;
 }
 

@@ -1,10 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { inquiry } from "../state/asking.ts";
+import { turns } from "../state/conversation.ts";
 import { documents, state } from "../state/engine.ts";
 import { addFrom } from "../state/library.ts";
-import { inLab } from "../state/place.ts";
+import { page } from "../state/place.ts";
 import { viewing } from "../state/viewer.ts";
 import { AskBox } from "./ask-box.tsx";
+import { Thread } from "./conversation.tsx";
+import { Grid } from "./grid.tsx";
 import { Imports } from "./imports.tsx";
 import { Lab } from "./lab.tsx";
 import { Library } from "./library.tsx";
@@ -15,8 +18,9 @@ import { Viewer } from "./viewer.tsx";
 import { Suggestions, Welcome } from "./welcome.tsx";
 
 function Work() {
-  if (inLab.value) return <Lab />;
-  return inquiry.value ? <Results inquiry={inquiry.value} /> : <Suggestions />;
+  if (page.value !== "ask") return page.value === "lab" ? <Lab /> : <Grid />;
+  if (inquiry.value) return <Results inquiry={inquiry.value} />;
+  return turns.value.length ? <Thread /> : <Suggestions />;
 }
 
 export function App() {
@@ -35,7 +39,7 @@ export function App() {
       <div class="columns">
         {hasDocuments && <Library />}
         <main>
-          {hasDocuments ? !inLab.value && <AskBox /> : state.value.documents && <Welcome />}
+          {hasDocuments ? page.value === "ask" && <AskBox /> : state.value.documents && <Welcome />}
           <Imports />
           <ModelStatus />
           {hasDocuments && <Work />}

@@ -1,9 +1,9 @@
 import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import { counted } from "../../core/amounts.ts";
-import { ask, chosen, inquiry, isAnswering, length, scope, stop, view } from "../state/asking.ts";
+import { ask, askAgain, chosen, inquiry, isAnswering, length, scope, stop, view } from "../state/asking.ts";
 import { Segmented } from "./segmented.tsx";
 
-const asked = computed(() => inquiry.value?.question);
+const asked = computed(() => inquiry.value?.asked);
 
 export function AskBox() {
   const draft = useSignal("");
@@ -41,6 +41,14 @@ export function AskBox() {
           </button>
         )}
       </form>
+      {inquiry.value && inquiry.value.question !== inquiry.value.asked && (
+        <p class="muted">
+          Searched for “{inquiry.value.question}”{" "}
+          <button type="button" class="place-link" onClick={() => ask(asked.value!, true)}>
+            Ask as typed
+          </button>
+        </p>
+      )}
       {scope.value.length > 0 && (
         <p class="muted">
           Asking only in {scope.value.length === 1 ? scope.value[0] : counted(scope.value.length, "document")}.{" "}
@@ -63,13 +71,14 @@ export function AskBox() {
         <Segmented
           label="Answer length"
           options={[
+            ["auto", "Auto"],
             ["short", "Short"],
             ["long", "Long"],
           ]}
           value={length.value}
           onChange={(next) => {
             length.value = next;
-            if (asked.value) void ask(asked.value);
+            askAgain();
           }}
         />
       </div>

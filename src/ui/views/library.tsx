@@ -6,6 +6,7 @@ import { chosen } from "../state/asking.ts";
 import { documents } from "../state/engine.ts";
 import { addFrom, remove } from "../state/library.ts";
 import { openDocument } from "../state/viewer.ts";
+import { ConversationList } from "./conversation.tsx";
 import { FileButton } from "./file-button.tsx";
 
 const ACCEPTED = [...FORMATS.keys()].map((extension) => `.${extension}`).join(",");
@@ -85,6 +86,7 @@ export function Library() {
           <AddFiles />
         </div>
       </details>
+      <ConversationList />
     </aside>
   );
 }

@@ -10,7 +10,7 @@ export function Memory({ inquiry: { memory } }: { inquiry: Inquiry }) {
     <section class="memory" aria-label="The model's memory">
       <div class="body">
         <h3>The model's memory</h3>
-        <p class="caution">Not from your documents, and often wrong. It is used only when they do not answer.</p>
+        <p class="caution">Not from your documents, and often wrong. No answer here draws on it.</p>
         <p>{text ?? "The model says that it does not know."}</p>
       </div>
       {memory && typeof memory === "object" && <Scores relevance={memory.relevance} gain={memory.gain} />}

@@ -2,7 +2,7 @@ import type { LadderState } from "../../browser/ladder.ts";
 import { megabytes } from "../../core/amounts.ts";
 import { sum } from "../../core/numbers.ts";
 import { HUB } from "../../models/catalogue.ts";
-import { ladders, proceed, state } from "../state/engine.ts";
+import { LADDERS, ladders, proceed, state } from "../state/engine.ts";
 import { currentSettings } from "../state/preferences.ts";
 
 function Consent({ waiting }: { waiting: (LadderState & { phase: "consent" })[] }) {
@@ -12,8 +12,9 @@ function Consent({ waiting }: { waiting: (LadderState & { phase: "consent" })[] 
   return (
     <div class="note">
       <p>
-        <strong>Answers need models on this device.</strong> {waiting.map(({ name }) => name).join(" and ")} will come
-        from {remote ? new URL(source).host : "your folder"}
+        <strong>Answers need models on this device.</strong>{" "}
+        {new Intl.ListFormat("en-GB").format(waiting.map(({ name }) => name))} will come from{" "}
+        {remote ? new URL(source).host : "your folder"}
         {viaGitHub && " and GitHub"}, once. Nothing of yours is sent.
       </p>
       <button type="button" class="primary" onClick={proceed}>
@@ -61,7 +62,7 @@ export function ModelStatus() {
           </button>
         </div>
       )}
-      {waiting.length > 0 && ladders.value.length === 2 && <Consent waiting={waiting} />}
+      {waiting.length > 0 && ladders.value.length === LADDERS && <Consent waiting={waiting} />}
       {ladders.value.map((ladder) => ladder.phase === "loading" && <Loading key={ladder.name} ladder={ladder} />)}
     </>
   );

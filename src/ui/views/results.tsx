@@ -1,11 +1,14 @@
 import { type Inquiry, rows, view } from "../state/asking.ts";
 import { AnswerCard } from "./answer-card.tsx";
 import { Comparison } from "./comparison.tsx";
+import { Thread } from "./conversation.tsx";
 import { EvidenceList } from "./evidence-list.tsx";
 import { KnownAnswer } from "./known-answer.tsx";
 import { Memory } from "./memory.tsx";
+import { RubricPanel } from "./rubric-panel.tsx";
 
-function orderedBy({ ranking }: Inquiry): string {
+function orderedBy({ ranking, gain }: Inquiry): string {
+  if (typeof gain === "object" && gain.source === "none" && view.value === "gain") return "The nearest passages";
   if (!ranking) return "Keyword matches";
   if (!ranking.relevant.length) return "Matches by keywords and meaning";
   if (!ranking.candidates.length || view.value === "relevance") return "Evidence by relevance";
@@ -15,6 +18,9 @@ function orderedBy({ ranking }: Inquiry): string {
 export function Results({ inquiry }: { inquiry: Inquiry }) {
   const side = view.value;
   const hasGains = !!inquiry.ranking?.candidates.length;
+  const answer = side === "both" ? undefined : inquiry[side];
+  const isGraded =
+    typeof answer === "object" && answer.length === "long" && answer.source === "documents" && !answer.survey;
   return (
     <>
       <div class="answers">
@@ -22,7 +28,9 @@ export function Results({ inquiry }: { inquiry: Inquiry }) {
           <AnswerCard key={shown} side={shown} inquiry={inquiry} />
         ))}
       </div>
-      <section class="evidence" aria-labelledby="evidence-title">
+      {isGraded && side !== "both" && <RubricPanel side={side} answer={answer} />}
+      <Thread />
+      <section hidden={!inquiry.keywordHits} class="evidence" aria-labelledby="evidence-title">
         <header>
           <h2 id="evidence-title">{orderedBy(inquiry)}</h2>
           {hasGains && <KnownAnswer />}

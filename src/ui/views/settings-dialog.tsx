@@ -1,6 +1,6 @@
 import { megabytes } from "../../core/amounts.ts";
 import { GENERATORS, modelBytes, shortName } from "../../models/catalogue.ts";
-import { ask, inquiry } from "../state/asking.ts";
+import { askAgain } from "../state/asking.ts";
 import { ladders, startEngine } from "../state/engine.ts";
 import { arriving } from "../state/library.ts";
 import { modelFolder, type Preferences, prefer, preferences } from "../state/preferences.ts";
@@ -18,7 +18,7 @@ function save(form: HTMLFormElement): void {
   if (!modelsChanged && !folder.length) return;
   modelFolder.value = folder;
   startEngine();
-  if (inquiry.value) void ask(inquiry.value.question);
+  askAgain();
 }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }) {

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { documents, modelsReady } from "../state/engine.ts";
 import { appFiles } from "../state/offline.ts";
-import { inLab } from "../state/place.ts";
+import { PAGES, page } from "../state/place.ts";
 import { preferences } from "../state/preferences.ts";
 import { tuning } from "../state/tuning.ts";
 import { CollectionsDialog } from "./collections-dialog.tsx";
@@ -25,16 +25,16 @@ export function TopBar() {
       <h1>Gainful</h1>
       {documents.value.length > 0 && (
         <nav aria-label="Pages">
-          <a href="#ask" aria-current={inLab.value ? undefined : "page"}>
-            Ask
-          </a>
-          <a
-            href="#lab"
-            aria-current={inLab.value ? "page" : undefined}
-            class={tuning.value.running ? "working" : undefined}
-          >
-            Lab
-          </a>
+          {Object.entries(PAGES).map(([name, label]) => (
+            <a
+              key={name}
+              href={`#${name}`}
+              aria-current={page.value === name ? "page" : undefined}
+              class={name === "lab" && tuning.value.running ? "working" : undefined}
+            >
+              {label}
+            </a>
+          ))}
         </nav>
       )}
       <p class="offline" role="status" data-ready={offline === "saved"}>

@@ -1,0 +1,137 @@
+import { hasCode, messageOf } from "../core/errors.ts";
+import type { Languages } from "../core/models.ts";
+import { pace } from "../core/pace.ts";
+import { createQueue, type Task } from "../core/task.ts";
+import { Collection, type DocumentSummary, type EmbedProgress } from "../engine/collection.ts";
+import { Engine } from "../engine/engine.ts";
+import { openIdbStore } from "../storage/idb-store.ts";
+import { progressOf, type Run, type TuneProgress } from "../tune/tune.ts";
+import { Inbox, type InboxState } from "./inbox.ts";
+import { surviving } from "./ladder.ts";
+import { browserModels, type LadderStates } from "./model-ladders.ts";
+import { browserReaders } from "./readers.ts";
+import type { Settings } from "./settings.ts";
+
+export interface HostState extends LadderStates {
+  documents?: DocumentSummary[];
+  languages?: Languages;
+  inbox?: InboxState;
+  paused?: boolean;
+  embeddingSeconds?: number;
+  /** Whether another tab has deleted the collection. */
+  deleted?: boolean;
+  tuning?: { tuned: boolean; answers: number; paused?: TuneProgress };
+  /** Why work in the background stopped, if it did. */
+  problem?: string;
+}
+
+/** Downloads report thousands of times. The page hears of it at most once in this many milliseconds. */
+const REPORT_INTERVAL = 40;
+
+/** An open collection in a page: models load in the background, and long jobs give way to questions. */
+export class Session {
+  engine!: Engine;
+  models!: ReturnType<typeof browserModels>;
+  inbox!: Inbox;
+  /** The name of the collection's locks and of its channel to other tabs. */
+  name = "";
+  /** Jobs that took turns token by token would keep evicting each other from the generator's cache. */
+  readonly generating = createQueue();
+  private otherTabs!: BroadcastChannel;
+  private readonly state: HostState = {};
+  private report: Task<HostState>["report"];
+  private timer?: ReturnType<typeof setTimeout>;
+  private embedding = new AbortController();
+  private readonly jobs = new Set<Promise<unknown>>();
+
+  /** The task goes on reporting the state for as long as the worker lives. */
+  async start(settings: Settings, task: Task<HostState>): Promise<void> {
+    this.report = task.report;
+    this.name = `gainful-collection/${settings.collection}`;
+    const collection = new Collection(await openIdbStore(settings.collection, () => this.show({ deleted: true })));
+    const languages = await collection.languages();
+    this.models = browserModels(settings, languages, (ladders) => this.show(ladders));
+    const { models } = this.models;
+    this.engine = new Engine(collection, models, browserReaders());
+    this.inbox = new Inbox(this.engine, this.name, {
+      show: (inbox) => this.show({ inbox }),
+      stored: () => this.changed(),
+    });
+    await collection.refresh();
+    this.otherTabs = new BroadcastChannel(this.name);
+    this.otherTabs.onmessage = () => collection.refresh().then(() => this.catchUp());
+    this.show({ languages });
+    this.goOn();
+    this.inBackground(Promise.all([models.embedder(), models.judge(), models.generator()]));
+  }
+
+  /** Reads and embeds whatever waits. */
+  goOn(): void {
+    this.catchUp();
+    this.inBackground(this.inbox.run());
+  }
+
+  setPaused(paused: boolean): void {
+    this.show({ paused });
+    this.embedding.abort();
+    if (paused) this.inbox.pause();
+    else {
+      this.embedding = new AbortController();
+      this.inbox.resume();
+      this.goOn();
+    }
+  }
+
+  urgent<Result>(job: () => Promise<Result>): Promise<Result> {
+    const running = surviving(job).finally(() => this.jobs.delete(running));
+    this.jobs.add(running);
+    return running;
+  }
+
+  /** Waits for the questions being asked. One that is only waiting for its generator leaves the processor free. */
+  async givingWay(): Promise<void> {
+    while (this.jobs.size && this.state.generator?.phase === "ready") await Promise.allSettled(this.jobs);
+  }
+
+  /** Tells this page and other tabs of a change to the collection, once it has ended in any way. */
+  changing<Result>(change: Promise<Result>): Promise<Result> {
+    return change.finally(() => this.changed());
+  }
+
+  private changed(): void {
+    this.otherTabs.postMessage("changed");
+    this.catchUp();
+  }
+
+  private inBackground(job: Promise<unknown>): void {
+    job.catch((error: unknown) => hasCode(error, "aborted") || this.show({ problem: messageOf(error) }));
+  }
+
+  private catchUp(): void {
+    const secondsLeft = pace();
+    const report = ({ done, total }: EmbedProgress) => {
+      this.show({ documents: this.engine.list(), embeddingSeconds: secondsLeft(done, total) });
+      return this.givingWay();
+    };
+    const showTuning = async ({ learned }: Collection) => {
+      const [selector, answers, run] = await Promise.all([
+        learned.selector(),
+        learned.answerCount(),
+        learned.run<Run>(),
+      ]);
+      this.show({ tuning: { tuned: !!selector, answers, paused: run && progressOf(run) } });
+    };
+    this.show({ documents: this.engine.list(), problem: undefined });
+    const { signal } = this.embedding;
+    this.inBackground(surviving(() => this.engine.embed({ report, signal })));
+    this.inBackground(showTuning(this.engine.collection));
+  }
+
+  private show(change: HostState): void {
+    Object.assign(this.state, change);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.report?.(this.state);
+    }, REPORT_INTERVAL);
+  }
+}
