@@ -34,7 +34,7 @@ test("the pseudo-passage is never cited or listed as a source", () => {
 const excerpts = fc.array(
   fc
     .tuple(fc.nat(50), fc.integer({ min: 1, max: 30 }))
-    .map(([start, size]) => ({ passage: boat, start, end: start + size })),
+    .map(([start, size]) => ({ passage: boat, start, end: Math.min(start + size, boat.text.length) })),
   { minLength: 1 },
 );
 

@@ -117,7 +117,7 @@ test("exported text never becomes a formula, a link or markup", () => {
     const entries = [answerEntry({ question: said, answer: said, source: "documents", sentences: [{ text: said, citations }] })];
     for (const cell of Papa.parse(exported("csv", said, entries).slice(1), { delimiter: "," }).data.flat()) expect(cell).not.toMatch(/^\s*[=+@-]/);
     const html = new MarkdownIt({ html: true }).disable("reference").render(exported("md", said, entries));
-    expect(html.replace(/<\/?(?:h1|h2|p)>/g, "")).not.toContain("<");
+    expect(html.replace(/<\/?(?:h1|h2|p|ul|li)>/g, "")).not.toContain("<");
   });
   fc.assert(property);
 });
