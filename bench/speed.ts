@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { showModelProgress } from "../src/cli/output.ts";
 import { titled } from "../src/core/documents.ts";
 import { at } from "../src/core/lists.ts";
-import { EMBEDDER, GENERATOR, HUB, RERANKER } from "../src/models/catalogue.ts";
+import { EMBEDDER, GENERATOR, HUB, JUDGE, RERANKER } from "../src/models/catalogue.ts";
 import { obtainModel } from "../src/models/prepare.ts";
 import { modelFiles } from "../src/node/paths.ts";
 import { chooseModels, launch } from "../test/chromium.ts";
@@ -44,7 +44,7 @@ const lines = (await readFile(join(data, "hotpotqa/corpus.jsonl"), "utf8"))
   .trim()
   .split("\n")
   .slice(0, Number(values.passages));
-for (const model of [EMBEDDER, RERANKER, GENERATOR]) {
+for (const model of [EMBEDDER, RERANKER, JUDGE, GENERATOR]) {
   await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
 }
 const host = await staticHost(await setUpPeer());

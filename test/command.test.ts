@@ -73,7 +73,8 @@ test.each(["retrieval", "relevance", "gain"])("ask --select %s cites what it was
 
 test("when the documents are silent, no answer is shown as theirs", () => {
   const ask = (...args) => gainful("ask", "Who painted the Mona Lisa?", ...args, "--json").rows[0];
-  expect(ask()).toMatchObject({ source: "memory", passages: [], memory: expect.any(String) });
+  expect(ask()).toMatchObject({ source: "none", answer: "", passages: [], guess: expect.any(String) });
+  expect(ask("--no-decline")).toMatchObject({ source: "memory", passages: [], memory: expect.any(String) });
   expect(ask("--select", "relevance")).toMatchObject({ source: "none", answer: "" });
   expect(ask("--select", "relevance", "--no-decline").passages).toHaveLength(1);
   expect(ask("--select", "none")).toMatchObject({ source: "memory", passages: [] });
@@ -259,4 +260,33 @@ test("with the English models, a question in another script still gets its own p
   const ask = (question) => gainful("ask", question, "--select", "relevance", "--collection", "zh", "--json").rows[0];
   expect(ask("补给船什么时候出发？").passages).toMatchObject([{ id: "1" }]);
   expect(ask("谁画了蒙娜丽莎？").source).toBe("none");
+});
+
+test("check, rubric, grade and a conversation follow their documented rows", () => {
+  const asked = { question: "When does the bell ring?", passages: ["bell"] };
+  const labels = file(
+    "labels.jsonl",
+    { ...asked, _id: "y", text: "The bell rings at six." },
+    { ...asked, _id: "n", text: "The bell rings at nine." },
+  );
+  expect(gainful("check", "--labels", labels, "--json").rows).toMatchObject([
+    { _id: "y", supported: true },
+    { _id: "n", supported: false },
+  ]);
+  gainful("rules", "--add", "At most 9 words");
+  const [{ items }] = gainful("rubric", asked.question, "--reference", "It rings at six.", "--json").rows;
+  expect(items).toContainEqual({ text: "States: It rings at six", bucket: "accuracy", class: "essential", weight: 4 });
+  expect(items.at(-1).text).toBe("At most 9 words");
+  const pairs = file("pairs.jsonl", { ...asked, _id: "p", a: "The bell rings at nine.", b: "The bell rings at six." });
+  const [{ a, b }] = gainful("grade", "--pairs", pairs, "--json").rows;
+  expect(b).toBeGreaterThan(a);
+
+  const inTalk = (...args) => gainful("ask", ...args, "--conversation", "boats", "--json").rows[0];
+  inTalk("When was the Marigold built?");
+  expect(inTalk("What about the Petrel?")).toMatchObject({
+    query: "When was the Petrel built?",
+    answer: expect.stringContaining("2018"),
+  });
+  gainful("conversations", "boats", "--export", join(folder, "boats.md"));
+  expect(readFileSync(join(folder, "boats.md"), "utf8")).toMatch(/## When was the Petrel built\?\n\n.*2018.*\[\^\d\]/);
 });

@@ -16,7 +16,8 @@ import { passage } from "./fixtures.ts";
 
 const TEXT =
   "The Marigold was built in 1987 at Buckie, and was refitted in 2015. She carries 30 tonnes of cargo for the keeper at Scrabster. The crew may not smoke on deck.";
-const sourceOf = (text, document = "notes.md") => sourcesOf([wholePassage({ ...passage(text, document), document, start: 40 })]);
+const sourceOf = (text, document = "notes.md") =>
+  sourcesOf([wholePassage({ ...passage(text, document), document, start: 40 })]);
 const sources = sourceOf(TEXT);
 const judge = await nodeModels().judge();
 const check = (text) => checkClaims(judge, claimsOf(text), "Tell me about the Marigold.", sources);
@@ -45,7 +46,16 @@ test.each([
 });
 
 test("no sentence differs from itself, and any other number in it is a change", () => {
-  const words = fc.constantFrom("the pump", "Ann Lee", "is not", "serviced", "at Wick", "every spring", "never", "costs");
+  const words = fc.constantFrom(
+    "the pump",
+    "Ann Lee",
+    "is not",
+    "serviced",
+    "at Wick",
+    "every spring",
+    "never",
+    "costs",
+  );
   const property = fc.property(fc.array(words, { minLength: 2 }), fc.nat(9999), fc.nat(9999), (parts, a, b) => {
     const said = (number) => `The ${parts.join(" ")} after ${number} hours.`;
     expect(changeIn(said(a), [said(a)], said(a))).toBeUndefined();
@@ -55,16 +65,24 @@ test("no sentence differs from itself, and any other number in it is a change", 
 });
 
 test("a draft's false sentence gives way to its quote, an invented one goes, and a repeat is said once", async () => {
-  const draft = "She carries 30 tonnes of cargo. It was built in 1978 at Buckie. Owls nest in her funnel. She carries 30 tonnes of cargo.";
+  const draft =
+    "She carries 30 tonnes of cargo. It was built in 1978 at Buckie. Owls nest in her funnel. She carries 30 tonnes of cargo.";
   const { sentences, removed } = repair(await check(draft), []);
-  expect(sentences.map(({ text }) => text)).toEqual(["She carries 30 tonnes of cargo.", TEXT.slice(0, TEXT.indexOf(" She"))]);
+  expect(sentences.map(({ text }) => text)).toEqual([
+    "She carries 30 tonnes of cargo.",
+    TEXT.slice(0, TEXT.indexOf(" She")),
+  ]);
   expect(removed).toEqual(["It was built in 1978 at Buckie.", "Owls nest in her funnel."]);
 });
 
 test("another document disagrees if it gives the same thing another value, and not if it speaks of another thing", () => {
   const own = sourceOf("The rent for the cottage is 900 pounds a month.");
-  const rivalsIn = (text) => findRivals("What is the rent for the cottage?", quotesOf(own[0])[0].citation, own, sourceOf(text, "b.md"));
-  expect(rivalsIn("The rent for the cottage is 950 pounds a month.").map(({ document }) => document)).toEqual(["notes.md", "b.md"]);
+  const rivalsIn = (text) =>
+    findRivals("What is the rent for the cottage?", quotesOf(own[0])[0].citation, own, sourceOf(text, "b.md"));
+  expect(rivalsIn("The rent for the cottage is 950 pounds a month.").map(({ document }) => document)).toEqual([
+    "notes.md",
+    "b.md",
+  ]);
   expect(rivalsIn("The rent for the barn is 950 pounds a month.")).toEqual([]);
   expect(rivalsIn("Rent for the cottage is 900 pounds a month, paid on the 5th.")).toEqual([]);
 });
@@ -81,7 +99,11 @@ const question = "When was the Marigold built?";
 const reference = "The Marigold was built in 1987 at Buckie.";
 const rubricOf = (items) => ({ question, reference, sources, items });
 const rewardOf = async (answer, variant = "buckets") =>
-  gradeOf(await judgeAnswer(judge, rubricOf(writeItems(question, reference, ["1987"], variant)), answer), answer, reference).reward;
+  gradeOf(
+    await judgeAnswer(judge, rubricOf(writeItems(question, reference, ["1987"], variant)), answer),
+    answer,
+    reference,
+  ).reward;
 
 test("the reward prefers a right answer to a repeated, a wrong and an empty one, where a checklist cannot", async () => {
   const wrong = "The Marigold was built in 1978 at Buckie.";

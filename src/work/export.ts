@@ -28,7 +28,10 @@ export function answerEntry(answer: Answer): Entry {
 
 /** Text that no Markdown reader takes for markup, a link or an image. */
 const plain = (text: string) =>
-  text.trim().replace(/\s+/g, " ").replace(/[\\`*_[\]<>|#~&$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=\bwww)\./g, "\\$&");
+  text
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]<>|#~&$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=\bwww)\./g, "\\$&");
 const cited = ({ quote, ...place }: Citation, write = (text: string) => text) =>
   `${write(placeOf(place))}: “${write(quote)}”`;
 

@@ -14,7 +14,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   let page = await visit();
 
   await test.step("a plain host gives threads, and nothing is downloaded unasked", async () => {
-    await expect(button(page, "Download 909 MB")).toBeVisible();
+    await expect(button(page, "Download 1.2 GB")).toBeVisible();
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
     const devtools = await page.context().newCDPSession(page);
     expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
@@ -31,7 +31,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   });
 
   await test.step("the question is kept through the download, and gain answers it", async () => {
-    await button(page, "Download 455 MB").click();
+    await button(page, "Download 785 MB").click();
     await expect(page.getByText(/^Downloading .* of \d+ MB/)).toBeVisible();
     await expect(answerOf(page, "gain").locator(".answer-text")).toContainText(answer);
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible();
