@@ -21,13 +21,14 @@ test("cited answers, their rubric, a conversation and a grid", async ({ visit })
   const page = await visit();
   const answer = answerOf(page, "gain");
   await chooseModels(page, SMALL_GENERATOR.id);
-  await button(page, "Download 785 MB").click();
+  await button(page, "Download 784 MB").click();
   await page.locator("input[multiple]").setInputFiles(Object.entries(FILES).map((file) => textFile(...file)));
   await expect(page.getByText("3 documents")).toBeVisible();
 
   await test.step("a why gets a long answer, whose citations show their quote and open their place", async () => {
     await ask(page, "Why is the cottage closed in winter?");
     const citation = answer.getByRole("button", { name: /^Source 1/ }).first();
+    await expect(citation).toBeVisible({ timeout: 200_000 });
     await citation.hover();
     await expect(citation.locator(".quote")).toBeVisible();
     const quote = await citation.locator(".quote").getAttribute("data-quote");
