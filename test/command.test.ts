@@ -275,7 +275,7 @@ test("check, rubric, grade and a conversation follow their documented rows", () 
   ]);
   gainful("rules", "--add", "At most 9 words");
   const [{ items }] = gainful("rubric", asked.question, "--reference", "It rings at six.", "--json").rows;
-  expect(items).toContainEqual({ text: "States: It rings at six", bucket: "accuracy", class: "essential", weight: 4 });
+  expect(items).toContainEqual({ text: "States: It rings at six", bucket: "accuracy", class: "essential", weight: 3 });
   expect(items.at(-1).text).toBe("At most 9 words");
   const pairs = file("pairs.jsonl", { ...asked, _id: "p", a: "The bell rings at nine.", b: "The bell rings at six." });
   const [{ a, b }] = gainful("grade", "--pairs", pairs, "--json").rows;

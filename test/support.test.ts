@@ -129,5 +129,5 @@ test.each([
 test("the length penalty starts at nothing, never falls, and is capped", () => {
   const ratio = fc.double({ min: 0, max: 50, noNaN: true });
   fc.assert(fc.property(ratio, ratio, (a, b) => lengthPenalty(Math.min(a, b)) <= lengthPenalty(Math.max(a, b))));
-  expect([1.2, 2.5, 50].map(lengthPenalty)).toEqual([0, 0.05, 0.2]);
+  expect([1.2, 3, 50].map(lengthPenalty)).toEqual([0, 0.02, 0.1]);
 });

@@ -47,11 +47,15 @@ const item = (text: string, bucket: Item["bucket"], weight: number): Item => ({
 const FORM = [
   item(STANDARD.direct, "general", 3),
   item(STANDARD.focused, "general", 2),
-  item(STANDARD.unrepeated, "composition", 3),
-  item(STANDARD.whole, "composition", 2),
-  item(STANDARD.readable, "composition", 1),
+  item(STANDARD.unrepeated, "composition", 1),
+  item(STANDARD.whole, "composition", 5),
+  item(STANDARD.readable, "composition", 3),
 ];
-const SAFETY = [item(STANDARD.supported, "safety", 4), item(STANDARD.unchanged, "safety", 3)];
+const SAFETY = [
+  item(STANDARD.supported, "safety", 4),
+  item(STANDARD.unchanged, "safety", 1),
+  ...[85, 93, 99].map((share) => item(`Takes ${share}% of its words from the evidence`, "safety", 2)),
+];
 const MOST_FACTS = 10;
 
 /** A sentence's clauses, where each has words enough to stand alone. */
@@ -78,8 +82,9 @@ export function writeItems(question: string, reference: string, phrases: string[
   const facts = claimsOf(reference).flatMap(clausesOf).slice(0, MOST_FACTS);
   const isKey = (fact: string, i: number) => (keys.length ? keys.some((phrase) => holds(fact, phrase)) : i === 0);
   const accuracy = [
-    ...keys.map((phrase, i) => item(`Mentions "${phrase}"`, "accuracy", i ? 3 : 5)),
-    ...facts.map((fact, i) => item(`States: ${fact}`, "accuracy", isKey(fact, i) ? 4 : 2)),
+    ...keys.map((phrase, i) => item(`Mentions "${phrase}"`, "accuracy", i ? 1 : 3)),
+    ...facts.map((fact, i) => item(`States: ${fact}`, "accuracy", isKey(fact, i) ? 3 : 2)),
+    ...[20, 35, 50, 65, 80, 95].map((share) => item(`Has ${share}% of the reference's key words`, "accuracy", 2)),
   ];
   if (variant === "flat") return accuracy;
   const all = [...accuracy, ...SAFETY, ...FORM];

@@ -15,11 +15,11 @@ export interface Grade {
   verdicts: Verdict[];
 }
 
-const BUCKET_WEIGHTS: Record<Bucket, number> = { accuracy: 1, safety: 1, composition: 1, general: 1 };
+const BUCKET_WEIGHTS: Record<Bucket, number> = { accuracy: 1, safety: 1, composition: 1, general: 0.25 };
 
-/** Nothing up to 1.5 times the reference's length, then rising to 0.05 at 2.5 times, and faster to a cap of 0.2. */
+/** Nothing up to twice the reference's length, then rising to 0.02 at three times, and faster to a cap of 0.1. */
 export function lengthPenalty(ratio: number): number {
-  return ratio <= 2.5 ? 0.05 * Math.max(0, ratio - 1.5) : Math.min(0.2, 0.05 + 0.1 * (ratio - 2.5));
+  return ratio <= 3 ? 0.02 * Math.max(0, ratio - 2) : Math.min(0.1, 0.02 + 0.03 * (ratio - 3));
 }
 
 export function gradeOf(verdicts: Verdict[], answer: string, reference: string, weights = BUCKET_WEIGHTS): Grade {
