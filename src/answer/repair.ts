@@ -16,7 +16,8 @@ export function quoted(citation: Citation): CheckedSentence {
 
 /**
  * An answer in which every sentence is supported. One that is not gives way to the quote that it was about, or goes.
- * So do repeats, and a sentence that was cut off. Whatever is `needed` and was left out follows as it stands.
+ * So do repeats, and a sentence that was cut off. Whatever is `needed` and was left out follows as it stands,
+ * and a sentence that drops much of a needed quote gives way to it.
  */
 export function repair(claims: Claim[], needed: Citation[]): { sentences: CheckedSentence[]; removed: string[] } {
   const sentences: CheckedSentence[] = [];
@@ -24,8 +25,11 @@ export function repair(claims: Claim[], needed: Citation[]): { sentences: Checke
     if (shareIn(wordsOf(sentence.text), wordsOf(sentences.map(({ text }) => text).join(" "))) < limit)
       sentences.push(sentence);
   };
+  const drafted = wordsOf(claims.flatMap(({ text, supported }) => (supported ? text : [])).join(" "));
   for (const { text, supported, citations, nearest } of claims) {
-    if (supported && ENDED.test(text)) add({ text, supported, citations }, 1);
+    const isThin = needed.length > 0 && shareIn(wordsOf(citations.map(({ quote }) => quote).join(" ")), drafted) < SAID;
+    if (supported && isThin) for (const citation of citations) add(quoted(citation));
+    else if (supported && ENDED.test(text)) add({ text, supported, citations }, 1);
     else if (nearest && shareIn(wordsOf(text), wordsOf(nearest.quote)) >= ABOUT) add(quoted(nearest));
   }
   const cited = sentences.flatMap(({ citations }) => citations.map(({ quote }) => quote));
