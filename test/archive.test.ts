@@ -30,6 +30,10 @@ async function filled() {
   ]);
   await engine.embed();
   await engine.rank("What is the gate code?");
+  await engine.collection.conversations.record("Notes", {
+    asked: "Summarise notes",
+    answer: await engine.survey("Summarise notes"),
+  });
   await engine.collection.learned.adopt(selector(1));
   await engine.collection.learned.confirm([{ question: "Which code?", answers: ["4471"] }]);
   return engine;

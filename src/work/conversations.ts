@@ -4,8 +4,7 @@ import { type Exchange, standAlone } from "./follow-up.ts";
 
 /** The question as it stands alone after some earlier turns, which is what is searched for. */
 export function queryFor(engine: Engine, question: string, history: Exchange[]): string {
-  const index = engine.collection.index();
-  const rarity = (term: string) => index.rarity(term);
+  const rarity = (term: string) => engine.collection.index().rarity(term);
   const previous = history.reduce<Exchange | undefined>(
     (before, turn) => ({ ...turn, question: standAlone(turn.question, before, rarity) }),
     undefined,
