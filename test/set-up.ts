@@ -1,7 +1,7 @@
 /** Gets what the tests need: a browser, and the small models in the hub's layout. */
 import { execSync } from "node:child_process";
 import { showModelProgress } from "../src/cli/output.ts";
-import { EMBEDDER, HUB, JUDGE, RERANKER, SMALL_GENERATOR } from "../src/models/catalogue.ts";
+import { HUB, modelsFor, SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { obtainModel } from "../src/models/prepare.ts";
 import { modelFiles } from "../src/node/paths.ts";
 import { findChromium } from "./chromium.ts";
@@ -14,6 +14,6 @@ if (!findChromium()) {
   console.log(`Chromium was not found (set CHROMIUM to its path). Running: ${install}`);
   execSync(install, { stdio: "inherit" });
 }
-for (const model of [EMBEDDER, RERANKER, JUDGE, SMALL_GENERATOR]) {
+for (const model of modelsFor(["english"], SMALL_GENERATOR)) {
   await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
 }

@@ -4,7 +4,7 @@ import { Ladder, type LadderState } from "./ladder.ts";
 import { fetchAdapter, Trainer } from "./selector-parts.ts";
 import type { Settings } from "./settings.ts";
 
-export type LadderStates = Partial<Record<"encoders" | "judge" | "generator", LadderState>>;
+export type LadderStates = Partial<Record<"encoders" | "checkers" | "generator", LadderState>>;
 type Show = (states: LadderStates) => void;
 
 /** The models of a page. `proceed` agrees to the downloads that are waiting, and tries again whatever failed. */
@@ -14,14 +14,15 @@ export function browserModels(settings: Settings, languages: Languages, show: Sh
     const rungs = await (await import("./rungs.ts")).chooseRungs(settings, languages);
     return {
       encoders: new Ladder(rungs.encoders, (encoders) => show({ encoders })),
-      judge: new Ladder(rungs.judges, (judge) => show({ judge })),
+      checkers: new Ladder(rungs.checkers, (checkers) => show({ checkers })),
       generator: new Ladder(rungs.generators, (generator) => show({ generator })),
     };
   });
   const models: Models = {
     embedder: async () => (await (await ladders()).encoders.get()).embedder,
     selector: async () => (await (await ladders()).encoders.get()).selector,
-    judge: async () => (await ladders()).judge.get(),
+    extractor: async () => (await (await ladders()).checkers.get()).extractor,
+    judge: async () => (await (await ladders()).checkers.get()).judge(),
     generator: async () => (await ladders()).generator.get(),
     adapter: lazyEach((name) => fetchAdapter(name, settings)),
     student: () => trainer.student(),

@@ -1,12 +1,14 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import type { Decoder, Embedder, Generator, Judge, Languages, Selector } from "../core/models.ts";
-import { GENERATOR, GENERATORS, hubPath, JUDGE, type ModelSpec, shortName } from "../models/catalogue.ts";
+import type { Decoder, Embedder, Extractor, Generator, Judge, Languages, Selector } from "../core/models.ts";
+import { lazy } from "../core/task.ts";
+import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
 import { createGenerator } from "../models/generator.ts";
-import { loadEmbedder, loadGenerator, loadJudge, loadReranker, loadSelector } from "../models/load.ts";
+import { loadEmbedder, loadExtractor, loadGenerator, loadJudge, loadReranker, loadSelector } from "../models/load.ts";
+import type { Encoder } from "../models/onnx-encoder.ts";
 import { isReady, locate, missingBytes, type Prepared, type Recipe } from "../models/prepare.ts";
-import { type Device, encoderRecipes, generatorRecipe, judgeRecipe } from "../models/recipes.ts";
+import { CHECKING_RECIPES, type Device, encoderRecipes, generatorRecipe } from "../models/recipes.ts";
 import { testGenerator } from "../models/self-test.ts";
 import { chooseWebLlmModels, findGpu, type WebLlmModel } from "../models/webllm-catalogue.ts";
 import { readWebLlmTokenizer, webLlmAvailable, webLlmMissingBytes } from "../models/webllm-files.ts";
@@ -21,6 +23,11 @@ import { ENCODER_WORKERS, MODEL_THREADS } from "./threads.ts";
 export interface Encoders {
   embedder: Embedder;
   selector: Selector;
+}
+
+interface Checkers {
+  extractor: Extractor;
+  judge(): Promise<Judge>;
 }
 
 const wasmWorker = () => new Worker(new URL("../../workers/onnx-wasm.ts", import.meta.url), { type: "module" });
@@ -75,18 +82,25 @@ function encoderRung(device: Device, languages: Languages, { source }: Settings)
   };
 }
 
-function judgeRung({ source }: Settings): Rung<Judge> {
-  const recipes = [judgeRecipe("cpu")];
+/** One worker holds both, and the entailment model waits until something is to be checked. */
+function checkingRung({ source }: Settings): Rung<Checkers> {
+  const recipes = [CHECKING_RECIPES.extractor, CHECKING_RECIPES.judge];
   return {
-    name: shortName(JUDGE),
+    name: "Answer checks",
     device: "CPU",
     missingBytes: () => missingBytes(files, recipes),
     async load(climb) {
-      const [prepared] = (await convert(source, recipes, climb)) as [Prepared];
-      await files.remove(hubPath(JUDGE, "model.safetensors"));
+      const [extracting, judging] = (await convert(source, recipes, climb)) as [Prepared, Prepared];
+      for (const { model } of recipes) await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
-      await api.openEncoders([prepared]);
-      return loadJudge(files, prepared, (...call) => climb.guard(api.encode(prepared.folder, ...call)));
+      const encoder = async (prepared: Prepared): Promise<Encoder> => {
+        await climb.guard(api.openEncoders([prepared]));
+        return (...call) => climb.guard(api.encode(prepared.folder, ...call));
+      };
+      return {
+        extractor: await loadExtractor(files, extracting, await encoder(extracting)),
+        judge: lazy(async () => loadJudge(files, judging, await encoder(judging))),
+      };
     },
   };
 }
@@ -139,7 +153,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
 export async function chooseRungs(
   settings: Settings,
   languages: Languages,
-): Promise<{ encoders: Rung<Encoders>[]; judges: Rung<Judge>[]; generators: Rung<Generator>[] }> {
+): Promise<{ encoders: Rung<Encoders>[]; checkers: Rung<Checkers>[]; generators: Rung<Generator>[] }> {
   const gpu = settings.gpu === "off" ? undefined : await findGpu(settings.gpu === "any");
   const chosen = GENERATORS.find(({ id }) => id === settings.generator);
   const generators: Rung<Generator>[] = [];
@@ -148,7 +162,7 @@ export async function chooseRungs(
   }
   return {
     encoders: [...(gpu ? [encoderRung("gpu", languages, settings)] : []), encoderRung("cpu", languages, settings)],
-    judges: [judgeRung(settings)],
+    checkers: [checkingRung(settings)],
     generators: [...generators, onnxRung(chosen ?? GENERATOR, settings)],
   };
 }

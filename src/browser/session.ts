@@ -62,7 +62,7 @@ export class Session {
     this.otherTabs.onmessage = () => collection.refresh().then(() => this.catchUp());
     this.show({ languages });
     this.goOn();
-    this.inBackground(Promise.all([models.embedder(), models.judge(), models.generator()]));
+    this.inBackground(Promise.all([models.embedder(), models.extractor(), models.generator()]));
   }
 
   /** Reads and embeds whatever waits. */

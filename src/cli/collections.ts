@@ -3,7 +3,7 @@ import { counted, megabytes } from "../core/amounts.ts";
 import { GainfulError } from "../core/errors.ts";
 import type { Languages } from "../core/models.ts";
 import { addLanguage, languageCodes, removeLanguage } from "../documents/ocr/languages.ts";
-import { ENCODERS, GENERATOR, GENERATORS, JUDGE } from "../models/catalogue.ts";
+import { ENCODERS, GENERATOR, GENERATORS, modelsFor } from "../models/catalogue.ts";
 import { deleteCollection, listCollections } from "../node/collections.ts";
 import { findSource } from "../node/model-source.ts";
 import { modelFiles } from "../node/paths.ts";
@@ -44,8 +44,7 @@ async function pack(file: string, options: CommonOptions & { multilingual?: bool
   const generator = GENERATORS.find(({ id }) => id === (options.generator ?? GENERATOR.id));
   if (!generator)
     throw new GainfulError("usage", "A pack holds only the SmolLM2 generators. Copy another as a folder.");
-  const chosen = [ENCODERS.english, ...(options.multilingual ? [ENCODERS.multilingual] : [])];
-  const models = [...chosen.flatMap(({ embedder, reranker }) => [embedder, reranker]), JUDGE, generator];
+  const models = modelsFor(options.multilingual ? ["english", "multilingual"] : ["english"], generator);
   const source = await findSource(options.models);
   await writeOutput(file, (await packs()).writeModelPack(modelFiles, source, models, { report: showModelProgress }));
   const ids = models.map(({ id }) => id);

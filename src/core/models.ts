@@ -132,6 +132,19 @@ export interface Judge {
   entailment(pairs: { premise: string; claim: string }[]): Promise<Entailment[]>;
 }
 
+/** The words of a text that best answer a question. */
+export interface Extract {
+  text: string;
+  /** Their logit less that of there being no answer. */
+  margin: number;
+}
+
+/** A reading model that has learned to say when a text holds no answer. */
+export interface Extractor {
+  readonly fingerprint: string;
+  extract(question: string, texts: string[]): Promise<Extract[]>;
+}
+
 /** A loss and its gradients for one batch. */
 export type Gradients = (
   trained: Tensors,
@@ -155,6 +168,7 @@ export interface Models {
   adapter(name: ShippedAdapter): Promise<Adapter>;
   generator(): Promise<Generator>;
   judge(): Promise<Judge>;
+  extractor(): Promise<Extractor>;
   student(): Promise<Student>;
 }
 

@@ -1,10 +1,10 @@
 import { type AnswerLength, checkQuestion } from "../answer/prompts.ts";
 import type { Source } from "../answer/quotes.ts";
-import type { Evidence, Hit, Passage, Span } from "../core/documents.ts";
+import { type Evidence, evidenceText, type Hit, type Passage, type Span } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { turnsOf } from "../core/marks.ts";
-import type { Adapter, Models } from "../core/models.ts";
+import type { Adapter, Extract, Models } from "../core/models.ts";
 import type { InputFile, Readers } from "../core/reading.ts";
 import type { Task } from "../core/task.ts";
 import { Coverage } from "../gain/coverage.ts";
@@ -17,7 +17,7 @@ import type { Collection, DocumentSummary, EmbedProgress, Scope } from "./collec
 import { type Added, type AddTask, addFiles } from "./importing.ts";
 import { type Measured, type Measurement, measure } from "./measure.ts";
 import { RETRIEVED, rank } from "./ranker.ts";
-import { Scorer } from "./scorer.ts";
+import { documentsOf, Scorer } from "./scorer.ts";
 import { followsPaper, type Ranking, type Selection } from "./selection.ts";
 import { type Surveying, survey } from "./survey.ts";
 import { type View, viewOf } from "./view.ts";
@@ -160,6 +160,15 @@ export class Engine {
 
   async checker(question: string, sources: Source[]): Promise<Checker> {
     return new Checker(await this.models.judge(), this.collection.memo, question, sources);
+  }
+
+  /** What the reading model makes of each piece of evidence. */
+  async extract(question: string, pieces: Evidence[]): Promise<Extract[]> {
+    const extractor = await this.models.extractor();
+    const scope = ["extract", extractor.fingerprint, question];
+    const items = pieces.map((piece) => ({ scope, content: evidenceText(piece), documents: documentsOf(piece) }));
+    const contentOf = ({ content }: { content: string }) => content;
+    return this.collection.memo.values(items, (missing) => extractor.extract(question, missing.map(contentOf)));
   }
 
   coverage(question: string, scope?: Scope): Coverage {

@@ -19,7 +19,8 @@ import { gatherEvidence, weigh, wholePassages } from "./weigh.ts";
 export const [RETRIEVED, WIDE] = [20, 100];
 
 /** What says whether the best evidence answers the question. Nothing, where the entailment model could not tell. */
-export async function answerability(engine: Engine, { question, relevant, candidates, located = 0 }: Ranking) {
+export async function answerability(engine: Engine, { question, relevant, candidates, read }: Ranking) {
+  const located = read?.[0]?.score ?? 0;
   const best = candidates.find(({ guess }) => guess.text);
   const claim = best && asStatement(question, best.guess.text);
   const isProse = best?.context.every(({ passage, start }) => !isRow(passage.text, start));

@@ -22,8 +22,8 @@ export interface Ranking {
   guesses: Guess[];
   /** Where those guesses stand. */
   spots: Omit<Spot, "reading">[];
-  /** The locator's logit for its best text. */
-  located?: number;
+  /** The texts that the locator read, with its logit for each. */
+  read?: { evidence: Evidence; score: number }[];
   /** By predicted gain. */
   candidates: Candidate[];
   /** Whether the best evidence is about the question's subject, and does not answer it. */

@@ -43,7 +43,7 @@ export async function gatherEvidence(
   coverage: Coverage,
   relevant: Hit[],
   memory?: Passage,
-): Promise<Pick<Ranking, "reached" | "guesses" | "spots" | "located"> & { proposals: Unscored[] }> {
+): Promise<Pick<Ranking, "reached" | "guesses" | "spots" | "read"> & { proposals: Unscored[] }> {
   const { reached, readings } = await gatherReadings(scorer, coverage, relevant, memory);
   const found = await scorer.locate(locator, readings);
   const spots = findSpots(scorer.question, readings, found);
@@ -61,11 +61,11 @@ export async function gatherEvidence(
       ]
     : proposals;
   const describe = (proposal: Proposal) => ({ ...proposal, input: gainInput(scorer.question, proposal, guesses) });
-  const located = Math.max(...found.map(({ score }) => score));
+  const read = readings.map(({ evidence }, i) => ({ evidence, score: at(found, i).score }));
   return {
     reached,
     guesses,
-    located,
+    read: ranked(read, ({ score }) => score),
     spots: spots.map(({ reading, ...spot }) => spot),
     proposals: offered.map(describe),
   };

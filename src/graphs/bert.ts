@@ -19,7 +19,7 @@ export interface BertPart {
   /** The first layer. Above 0, the graph takes the `hidden` output of the part below. */
   from: number;
   /** The layer to stop before, or the head to end with. */
-  to: number | "mean" | "score" | "spans";
+  to: number | "mean" | "score" | "spans" | "answer";
   /** The graph also takes an adapter's tensors, under their own names, so one graph serves every adapter. */
   adapted?: boolean;
 }
@@ -35,7 +35,8 @@ export function bertPrefix(weights: Weights): string {
  * In: `ids`, `types` and `positions` [tokens], or `hidden` [tokens, width]. A `packed` graph takes several texts,
  * kept apart by `bias` [tokens, tokens]. `mean` pools with the matrix `pool` [texts, tokens]. `score` takes `first`
  * [texts], each text's first token, and computes its last layer for those tokens alone. `spans` gives each token's logits
- * for starting and ending the answer, and then its score. Out: `output`.
+ * for starting and ending the answer, and then its score. `answer` gives the first two from a checkpoint's own head.
+ * Out: `output`.
  */
 export async function buildBert(
   graph: GraphBuilder,
@@ -98,6 +99,7 @@ export async function buildBert(
     x = await addAndNorm(await dense(active, `${name}.output.dense`), x, `${name}.output.LayerNorm`);
   }
   if (to === "mean") x = graph.op("MatMul", [graph.input("pool", "float", ["texts", "tokens"]), x]);
+  if (to === "answer") x = await dense(x, "qa_outputs", "fp32");
   if (to === "score" || to === "spans") {
     const [pooler, classifier] = isRoberta
       ? ["classifier.dense", "classifier.out_proj"]

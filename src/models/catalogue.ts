@@ -82,6 +82,18 @@ export const JUDGE: ModelSpec = {
   known: [0.964, 0.998],
 };
 
+export const EXTRACTOR: ModelSpec = {
+  id: "deepset/tinyroberta-squad2",
+  revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
+  files: {
+    "config.json": file(835, "7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67"),
+    "tokenizer.json": file(1355881, "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd"),
+    "tokenizer_config.json": file(383, "3b77521115e4231e4f4c7f7786ddc1e14710c90aae66ca2d8c92f5e1b0ca516c"),
+    "model.safetensors": file(326133904, "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80"),
+  },
+  known: [8.546, -21.681],
+};
+
 export const ENCODERS: Record<Languages, { embedder: ModelSpec; reranker: ModelSpec }> = {
   english: { embedder: EMBEDDER, reranker: RERANKER },
   multilingual: { embedder: MULTILINGUAL_EMBEDDER, reranker: MULTILINGUAL_RERANKER },
@@ -115,7 +127,13 @@ export const SMALL_GENERATOR: ModelSpec = {
 };
 
 export const GENERATORS = [GENERATOR, SMALL_GENERATOR];
-export const CATALOGUE = [...Object.values(ENCODERS).flatMap(Object.values<ModelSpec>), JUDGE, ...GENERATORS];
+export const CATALOGUE = [...new Set([...modelsFor(["english", "multilingual"], GENERATOR), ...GENERATORS])];
+
+/** All that collections of these kinds need on a machine with no GPU. */
+export function modelsFor(languages: Languages[], generator: ModelSpec): ModelSpec[] {
+  const searching = languages.flatMap((kind) => Object.values(ENCODERS[kind]));
+  return [...new Set([...searching, RERANKER, EXTRACTOR, JUDGE, generator])];
+}
 
 /** A file's place in the hub's layout, which self-hosted copies and our downloads follow. */
 export function hubPath({ id, revision }: Pick<ModelSpec, "id" | "revision">, name: string): string {

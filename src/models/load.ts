@@ -1,13 +1,14 @@
 import { contentHash } from "../core/hash.ts";
-import type { Decoder, Embedder, Generator, Judge, Selector } from "../core/models.ts";
+import type { Decoder, Embedder, Extractor, Generator, Judge, Selector } from "../core/models.ts";
 import { softmax } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
+import { createExtractor } from "./extractor.ts";
 import { createGenerator } from "./generator.ts";
 import { readShape } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
 import { type Prepared, readPrepared } from "./prepare.ts";
 import { createSelector, withReranker } from "./selector.ts";
-import { testEmbedder, testGenerator, testJudge, testSelector } from "./self-test.ts";
+import { testEmbedder, testExtractor, testGenerator, testJudge, testSelector } from "./self-test.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
 /** The length that the embedder was trained on. */
@@ -68,6 +69,12 @@ export async function loadJudge(files: Files, prepared: Prepared, encoder: Encod
   };
   await testJudge(judge, prepared.recipe.model.known);
   return judge;
+}
+
+export async function loadExtractor(files: Files, prepared: Prepared, encoder: Encoder): Promise<Extractor> {
+  const extractor = createExtractor(encoder, await readTokenizer(files, prepared), prepared.fingerprint);
+  await testExtractor(extractor, prepared.recipe.model.known);
+  return extractor;
 }
 
 export async function loadGenerator(files: Files, prepared: Prepared, decoder: Decoder): Promise<Generator> {

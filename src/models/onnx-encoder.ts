@@ -6,7 +6,7 @@ import type { Prepared, Recipe } from "./prepare.ts";
 import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
 import type { Encoded } from "./tokenizer.ts";
 
-export type EncoderGraph = "embed" | "trunk" | "relevance" | Job;
+export type EncoderGraph = "embed" | "trunk" | "relevance" | "extract" | Job;
 
 /** Runs texts through graphs, each feeding the next, and gives each text its part of the last output. */
 export type Encoder = (graphs: EncoderGraph[], texts: Encoded[], adapter?: Tensors) => Promise<Float32Array[]>;
@@ -17,6 +17,7 @@ const PACK_TOKENS = 768;
 const GRAPHS: Partial<Record<Recipe["kind"], EncoderGraph[]>> = {
   embedder: ["embed"],
   reranker: ["relevance"],
+  extractor: ["extract"],
   selector: ["trunk", "relevance", "locate", "gain"],
 };
 
@@ -73,7 +74,7 @@ export async function openEncoder(prepared: Prepared, open: OpenSession): Promis
       const hidden = { data: output, dims: [tokens, output.length / tokens] };
       output = (await sessions.get(graph)!({ ...feeds, hidden })).output!;
     }
-    const byToken = ["trunk", "locate"].includes(at(graphs, -1));
+    const byToken = ["trunk", "locate", "extract"].includes(at(graphs, -1));
     let end = 0;
     return texts.map(({ ids }) => {
       const size = byToken ? (output.length / tokens) * ids.length : output.length / texts.length;

@@ -20,7 +20,7 @@ const READY_FILE = "ready";
 /** What to build from a model's files. */
 export type Recipe = { model: ModelSpec; precision: Precision } & (
   | { kind: "generator" }
-  | { kind: "embedder" | "selector" | "reranker"; packed: boolean }
+  | { kind: "embedder" | "selector" | "reranker" | "extractor"; packed: boolean }
 );
 
 /** A converted model: a folder with its JSON files and a subfolder for each graph. */
@@ -89,6 +89,7 @@ async function graphsOf(recipe: Recipe, configFile: Blob, weights: Weights): Pro
     buildBert(graph, weights, config, { ...layers, precision: recipe.precision, packed: recipe.packed });
   if (recipe.kind === "embedder") return { embed: part({ from: 0, to: "mean" }) };
   if (recipe.kind === "reranker") return { relevance: part({ from: 0, to: "score" }) };
+  if (recipe.kind === "extractor") return { extract: part({ from: 0, to: "answer" }) };
   return {
     trunk: part({ from: 0, to: FIRST_TRAINED_LAYER }),
     relevance: part({ from: FIRST_TRAINED_LAYER, to: "score" }),

@@ -1,5 +1,5 @@
 import type { Languages } from "../core/models.ts";
-import { ENCODERS, JUDGE, type ModelSpec, RERANKER } from "./catalogue.ts";
+import { ENCODERS, EXTRACTOR, JUDGE, type ModelSpec, RERANKER } from "./catalogue.ts";
 import type { Recipe } from "./prepare.ts";
 
 export type Device = "cpu" | "gpu";
@@ -23,9 +23,11 @@ export function encoderRecipes(
   };
 }
 
-export function judgeRecipe(device: Device): Recipe {
-  return { kind: "reranker", model: JUDGE, ...ENCODER_FORMS[device] };
-}
+/** They read a few short texts for each question, and in fp32 they would take 650 MB of a GPU. */
+export const CHECKING_RECIPES = {
+  judge: { kind: "reranker", model: JUDGE, ...ENCODER_FORMS.cpu },
+  extractor: { kind: "extractor", model: EXTRACTOR, ...ENCODER_FORMS.cpu },
+} satisfies Record<string, Recipe>;
 
 export function generatorRecipe(model: ModelSpec): Recipe {
   return { kind: "generator", model, precision: "rotated-int8" };

@@ -1,6 +1,6 @@
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import type { Embedder, Generator, Judge, Selector } from "../core/models.ts";
+import type { Embedder, Extractor, Generator, Judge, Selector } from "../core/models.ts";
 import { logSumExp, mean, sum } from "../core/numbers.ts";
 
 /** More than 32 tokens, because some attention kernels go wrong only from there on. */
@@ -32,6 +32,11 @@ export async function testJudge(judge: Judge, known: number[] = []): Promise<voi
   const claims = ["The boats waited in the harbour in strong wind.", "The keeper never lit the lamp."];
   const found = await judge.entailment(claims.map((claim) => ({ premise: TEXT, claim })));
   expectClose("The entailment model", [at(found, 0).entails, at(found, 1).contradicts], known, 0.08);
+}
+
+export async function testExtractor(extractor: Extractor, known: number[] = []): Promise<void> {
+  const margins = (await extractor.extract(QUESTION, [TEXT, OTHER])).map(({ margin }) => margin);
+  expectClose("The reading model", margins, known, 2.5);
 }
 
 function logProbabilities(rows: Float32Array[], tokens: number[]): number[] {

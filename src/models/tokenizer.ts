@@ -5,8 +5,10 @@ import type { Message, Word } from "../core/models.ts";
 /** One or two texts as a BERT encoder takes them. */
 export interface Encoded {
   ids: number[];
-  /** Where the second text starts. */
+  /** Where the second token type starts. */
   second: number;
+  /** Where the last text starts. */
+  last: number;
 }
 
 /** Few words need more characters than this for one token, so a longer text can be cut before it is tokenised. */
@@ -69,7 +71,7 @@ export class Tokenizer {
       return words;
     };
     const opening = append(first, second === undefined ? limit - 2 : limit / 4);
-    const encoded = { ids, second: ids.length };
+    const encoded = { ids, second: ids.length, last: second === undefined ? 1 : ids.length };
     return { encoded, words: second === undefined ? opening : append(second, limit - ids.length - 1) };
   }
 
@@ -80,7 +82,7 @@ export class Tokenizer {
     const cut = (text: string, room: number) => this.encode(text.slice(0, room * CHARACTERS_PER_TOKEN)).slice(0, room);
     const opening = [open, ...cut(first, second === undefined ? limit - 2 : firstShare * limit), close];
     const ids = second === undefined ? opening : [...opening, close, ...cut(second, limit - opening.length - 2), close];
-    return { ids, second: ids.length };
+    return { ids, second: ids.length, last: second === undefined ? 1 : opening.length + 1 };
   }
 
   private piecesOf(word: string): number[] {

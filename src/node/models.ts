@@ -5,12 +5,12 @@ import { lazy, lazyEach } from "../core/task.ts";
 import { readAdapter } from "../graphs/adapter.ts";
 import { GENERATOR, RERANKER } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
-import { loadEmbedder, loadGenerator, loadJudge, loadReranker, loadSelector } from "../models/load.ts";
+import { loadEmbedder, loadExtractor, loadGenerator, loadJudge, loadReranker, loadSelector } from "../models/load.ts";
 import { openDecoder } from "../models/onnx-decoder.ts";
 import { openEncoder } from "../models/onnx-encoder.ts";
 import { nodeGraphs, nodeSessions } from "../models/ort-node.ts";
 import { type ModelProgress, obtainModel, prepare, type Recipe } from "../models/prepare.ts";
-import { encoderRecipes, generatorRecipe, judgeRecipe } from "../models/recipes.ts";
+import { CHECKING_RECIPES, encoderRecipes, generatorRecipe } from "../models/recipes.ts";
 import { findGenerator } from "./find-generator.ts";
 import { findSource } from "./model-source.ts";
 import { adapterFile, modelFiles as files, MODEL_CACHE } from "./paths.ts";
@@ -46,7 +46,8 @@ export function nodeModels(options: ModelOptions = {}): Models {
       const selector = await loadSelector(files, ...(await encoder(recipes.selector)));
       return recipes.reranker ? loadReranker(files, ...(await encoder(recipes.reranker)), selector) : selector;
     }),
-    judge: lazy(async () => loadJudge(files, ...(await encoder(judgeRecipe("cpu"))))),
+    judge: lazy(async () => loadJudge(files, ...(await encoder(CHECKING_RECIPES.judge)))),
+    extractor: lazy(async () => loadExtractor(files, ...(await encoder(CHECKING_RECIPES.extractor)))),
     adapter: lazyEach(async (name) => readAdapter(await openAsBlob(adapterFile(name)))),
     student: lazy(async () => {
       const { openStudent } = await import("../train/student.ts");

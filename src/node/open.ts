@@ -24,6 +24,7 @@ function deferredModels(options: ModelOptions): Models {
     selector: async () => (await models()).selector(),
     adapter: async (name) => (await models()).adapter(name),
     judge: async () => (await models()).judge(),
+    extractor: async () => (await models()).extractor(),
     student: async () => (await models()).student(),
     generator: async () => (await models()).generator(),
   };

@@ -10,7 +10,7 @@ export const LADDERS = 3;
 export const state = signal<HostState>({});
 export const documents = computed(() => state.value.documents ?? []);
 export const ladders = computed(() =>
-  [state.value.encoders, state.value.judge, state.value.generator].filter((ladder) => !!ladder),
+  [state.value.encoders, state.value.checkers, state.value.generator].filter((ladder) => !!ladder),
 );
 export const modelsReady = computed(() => ladders.value.filter(({ phase }) => phase === "ready").length === LADDERS);
 

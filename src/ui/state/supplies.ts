@@ -1,6 +1,6 @@
 import type { Supplies } from "../../../workers/supplies.ts";
 import { connect } from "../../browser/bridge.ts";
-import { ENCODERS, GENERATOR, GENERATORS, JUDGE, RERANKER } from "../../models/catalogue.ts";
+import { GENERATOR, GENERATORS, modelsFor } from "../../models/catalogue.ts";
 import type { ModelProgress } from "../../models/prepare.ts";
 import { download } from "../download.ts";
 import { startEngine, state } from "./engine.ts";
@@ -17,7 +17,7 @@ export async function withSupplies<Result>(job: (api: Supplies) => Promise<Resul
 /** The models that this collection needs on a machine with no GPU. */
 export function packedModels() {
   const generator = GENERATORS.find(({ id }) => id === currentSettings().generator) ?? GENERATOR;
-  return [...new Set([...Object.values(ENCODERS[state.value.languages ?? "english"]), RERANKER, JUDGE, generator])];
+  return modelsFor([state.value.languages ?? "english"], generator);
 }
 
 export async function savePack(report: Report): Promise<string> {
