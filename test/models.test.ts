@@ -32,13 +32,16 @@ let [computed, passes] = [0, 0];
 
 async function generatorIn(precision) {
   const prepared = await prepare(files, HUB, { ...generatorRecipe(SMALL_GENERATOR), precision });
-  const session = await sessions(prepared, "decoder");
-  const counted = (feeds) => {
+  const counted = (session) => (feeds) => {
     passes++;
     computed += feeds.ids.data.length;
     return session(feeds);
   };
-  return loadGenerator(files, prepared, await openDecoder(files, prepared, async () => counted));
+  return loadGenerator(
+    files,
+    prepared,
+    await openDecoder(files, prepared, async (...call) => counted(await sessions(...call))),
+  );
 }
 const int8 = lazy(() => generatorIn("rotated-int8"));
 const fp32 = lazy(() => generatorIn("fp32"));

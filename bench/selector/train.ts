@@ -3,7 +3,8 @@ import { at } from "../../src/core/lists.ts";
 import type { Models, Tensors } from "../../src/core/models.ts";
 import { mean } from "../../src/core/numbers.ts";
 import { writeSafetensors } from "../../src/graphs/safetensors.ts";
-import { type Course, distil, GROUPS_A_STEP, startingFrom } from "../../src/train/distil.ts";
+import { startingFrom } from "../../src/train/adam.ts";
+import { type Course, distil, GROUPS_A_STEP } from "../../src/train/distil.ts";
 
 const STEPS_A_LINE = 50;
 

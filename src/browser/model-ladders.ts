@@ -26,6 +26,7 @@ export function browserModels(settings: Settings, languages: Languages, show: Sh
     generator: async () => (await ladders()).generator.get(),
     adapter: lazyEach((name) => fetchAdapter(name, settings)),
     student: () => trainer.student(),
+    policy: async () => trainer.policy((await models.generator()).adaptable?.base.id),
   };
   const proceed = async () => {
     for (const ladder of Object.values(await ladders())) ladder.proceed();

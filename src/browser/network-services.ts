@@ -1,4 +1,5 @@
-import type { Decoder, Student } from "../core/models.ts";
+import type { AdaptableDecoder, Decoder, Student } from "../core/models.ts";
+import type { Policy } from "../core/policy.ts";
 import type { Task } from "../core/task.ts";
 import type { ModelSource } from "../models/download.ts";
 import { openDecoder } from "../models/onnx-decoder.ts";
@@ -9,7 +10,7 @@ import type { WebLlmModel } from "../models/webllm-catalogue.ts";
 import { browserFiles } from "../storage/browser-files.ts";
 
 /** A worker that holds either the encoders or a decoder. */
-export interface OnnxService extends Required<Decoder> {
+export interface OnnxService extends AdaptableDecoder {
   openEncoders(models: Prepared[]): Promise<void>;
   openDecoder(model: Prepared, threads: number): Promise<void>;
   encode(model: string, ...call: Parameters<Encoder>): Promise<Float32Array[]>;
@@ -19,13 +20,17 @@ export interface WebLlmService extends Pick<Decoder, "logits"> {
   open(model: WebLlmModel, source: ModelSource, task: Task<ModelProgress>): Promise<void>;
 }
 
+/** A worker that trains either the selector or the generator. */
 export interface TrainerService extends Student {
   open(source: ModelSource, threads: number): Promise<void>;
+  openPolicy(generator: string | undefined, threads: number): Promise<void>;
+  startPolicy: Policy["start"];
+  learnPolicy: Policy["learn"];
 }
 
 export function onnxService(runtime: WebRuntime): OnnxService {
   const encoders = new Map<string, Encoder>();
-  let decoder: Required<Decoder>;
+  let decoder: AdaptableDecoder;
   return {
     async openEncoders(models) {
       const open = webSessions(runtime, browserFiles, 1);
@@ -36,6 +41,7 @@ export function onnxService(runtime: WebRuntime): OnnxService {
     },
     encode: (model, ...call) => encoders.get(model)!(...call),
     branches: (reads) => decoder.branches(reads),
+    trace: (adapter, reads) => decoder.trace(adapter, reads),
     logits: (tokens, count) => decoder.logits(tokens, count),
   };
 }

@@ -1,6 +1,15 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import type { Decoder, Embedder, Extractor, Generator, Judge, Languages, Selector } from "../core/models.ts";
+import type {
+  AdaptableDecoder,
+  Decoder,
+  Embedder,
+  Extractor,
+  Generator,
+  Judge,
+  Languages,
+  Selector,
+} from "../core/models.ts";
 import { lazy } from "../core/task.ts";
 import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
@@ -127,7 +136,11 @@ function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
       await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
       await api.openDecoder(prepared, MODEL_THREADS);
-      const decoder: Decoder = { ...guarded(api, climb), branches: (reads) => climb.guard(api.branches(reads)) };
+      const decoder: AdaptableDecoder = {
+        ...guarded(api, climb),
+        branches: (reads) => climb.guard(api.branches(reads)),
+        trace: (adapter, reads) => climb.guard(api.trace(adapter, reads)),
+      };
       return warmed(await loadGenerator(files, prepared, decoder));
     },
   };

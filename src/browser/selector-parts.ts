@@ -1,5 +1,6 @@
 import { GainfulError } from "../core/errors.ts";
 import type { Adapter, ShippedAdapter, Student } from "../core/models.ts";
+import type { Policy } from "../core/policy.ts";
 import { readAdapter } from "../graphs/adapter.ts";
 import { type Connection, connect } from "./bridge.ts";
 import type { TrainerService } from "./network-services.ts";
@@ -19,14 +20,24 @@ export class Trainer {
   constructor(private readonly settings: Settings) {}
 
   async student(): Promise<Student> {
-    this.stop();
-    this.connection = connect(new Worker(new URL("../../workers/trainer.ts", import.meta.url), { type: "module" }));
-    const { api } = this.connection;
+    const { api } = this.restart();
     await api.open(this.settings.source, MODEL_THREADS);
     return { start: api.start, learn: api.learn };
   }
 
+  async policy(generator: string | undefined): Promise<Policy> {
+    const { api } = this.restart();
+    await api.openPolicy(generator, MODEL_THREADS);
+    return { start: api.startPolicy, learn: api.learnPolicy };
+  }
+
   stop(): void {
     this.connection?.stop();
+  }
+
+  private restart(): Connection<TrainerService> {
+    this.stop();
+    this.connection = connect(new Worker(new URL("../../workers/trainer.ts", import.meta.url), { type: "module" }));
+    return this.connection;
   }
 }

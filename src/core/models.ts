@@ -1,4 +1,5 @@
 import type { Span } from "./documents.ts";
+import type { Adaptable, Policy, Trace, Traced } from "./policy.ts";
 import type { Task } from "./task.ts";
 
 export interface Message {
@@ -48,7 +49,14 @@ export interface Decoder {
   branches?(reads: Read[]): Promise<Float32Array[][]>;
 }
 
+/** A decoder whose upper layers take an adapter. */
+export interface AdaptableDecoder extends Required<Decoder> {
+  trace(adapter: Adapter, reads: Trace[]): Promise<Traced[]>;
+}
+
 export interface Generator extends Required<Decoder> {
+  /** Absent from WebLLM's compiled models. */
+  readonly adaptable?: Adaptable;
   /** Changes with the weights or their precision. */
   readonly fingerprint: string;
   readonly contextTokens: number;
@@ -80,7 +88,7 @@ export interface Tensor {
 
 export type Tensors = Record<string, Tensor>;
 
-/** Trained weights that turn the relevance model's upper layers to another job. */
+/** Trained weights for the upper layers of the relevance model or of the generator. */
 export interface Adapter {
   fingerprint: string;
   tensors: Tensors;
@@ -145,11 +153,11 @@ export interface Extractor {
   extract(question: string, texts: string[]): Promise<Extract[]>;
 }
 
-/** A loss and its gradients for one batch. */
+/** A loss and its gradients for one batch, with any other values that were computed on the way. */
 export type Gradients = (
   trained: Tensors,
   batch: Tensors,
-) => Promise<{ loss: number; gradients: Record<string, Float32Array> }>;
+) => Promise<{ loss: number; gradients: Record<string, Float32Array>; others: Record<string, Float32Array> }>;
 
 /** What an adapter is trained for. */
 export type Job = "locate" | "gain";
@@ -170,6 +178,7 @@ export interface Models {
   judge(): Promise<Judge>;
   extractor(): Promise<Extractor>;
   student(): Promise<Student>;
+  policy(): Promise<Policy>;
 }
 
 /** Which models search and rerank. */

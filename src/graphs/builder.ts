@@ -44,6 +44,17 @@ function bytesOf(values: Values): Uint8Array {
   return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 }
 
+export function valueInfo(name: string, type: "float" | "int", shape?: (number | string)[]) {
+  const dim = shape?.map((size) => ({
+    value:
+      typeof size === "number"
+        ? { case: "dimValue" as const, value: BigInt(size) }
+        : { case: "dimParam" as const, value: size },
+  }));
+  const value = { elemType: type === "float" ? FLOAT : DataType.INT32, shape: dim && { dim } };
+  return { name, type: { value: { case: "tensorType" as const, value } } };
+}
+
 /** Builds an ONNX graph. Values are known by name. Weights go to `sink` as they come and are not kept. */
 export class GraphBuilder {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
@@ -57,20 +68,13 @@ export class GraphBuilder {
   constructor(private readonly sink: WeightSink) {}
 
   input(name: string, type: "float" | "int", shape: (number | string)[]): string {
-    const dim = shape.map((size) => ({
-      value:
-        typeof size === "number"
-          ? { case: "dimValue" as const, value: BigInt(size) }
-          : { case: "dimParam" as const, value: size },
-    }));
-    const value = { elemType: type === "float" ? FLOAT : DataType.INT32, shape: { dim } };
-    this.inputs.push({ name, type: { value: { case: "tensorType", value } } });
+    this.inputs.push(valueInfo(name, type, shape));
     return name;
   }
 
   output(name: string, source: string): void {
     this.nodes.push({ opType: "Identity", input: [source], output: [name] });
-    this.outputs.push({ name, type: { value: { case: "tensorType", value: { elemType: FLOAT } } } });
+    this.outputs.push(valueInfo(name, "float"));
   }
 
   op(opType: string, input: string[], attributes: Attributes = {}): string {

@@ -31,12 +31,9 @@ export class BranchCache {
   /** How many slots have been computed. */
   length = 0;
 
-  /** `slotSize` is the number of values that one token has in one layer. */
-  constructor(
-    layers: number,
-    private readonly slotSize: number,
-  ) {
-    this.layers = Array.from({ length: layers }, () => new Float32Array());
+  /** `slotSizes` has the number of values that one token has in each layer. */
+  constructor(private readonly slotSizes: number[]) {
+    this.layers = slotSizes.map(() => new Float32Array());
   }
 
   /** The slots that a read can go on from. Logits are not kept, so wanted tokens do not count. */
@@ -65,7 +62,15 @@ export class BranchCache {
   }
 
   past(layer: number): Float32Array {
-    return at(this.layers, layer).subarray(0, this.length * this.slotSize);
+    return at(this.layers, layer).subarray(0, this.length * at(this.slotSizes, layer));
+  }
+
+  /** A layer's values for so many of the last tokens of a read that has been computed. */
+  lastOf(read: number, count: number, layer: number): Float32Array[] {
+    const [{ slots }, size] = [at(this.branches, read), at(this.slotSizes, layer)];
+    return slots
+      .slice(slots.length - count)
+      .map((slot) => at(this.layers, layer).slice(slot * size, (slot + 1) * size));
   }
 
   /** Fills the next slots of every layer. */
@@ -73,24 +78,24 @@ export class BranchCache {
     for (const [layer, values] of present.entries()) {
       const past = this.past(layer);
       if (at(this.layers, layer).length < past.length + values.length) {
-        this.layers[layer] = new Float32Array(past.length + values.length + GROWTH_TOKENS * this.slotSize);
+        this.layers[layer] = new Float32Array(past.length + values.length + GROWTH_TOKENS * at(this.slotSizes, layer));
         at(this.layers, layer).set(past);
       }
       at(this.layers, layer).set(values, past.length);
     }
-    this.length += at(present, 0).length / this.slotSize;
+    this.length += at(present, 0).length / at(this.slotSizes, 0);
   }
 
-  /** For when a pass has failed, and left planned slots empty. */
+  /** For when a pass has failed and left planned slots empty, or the weights have changed. */
   clear(): void {
     this.branches = [];
   }
 
   private keepOnly(slots: number[]): Map<number, number> {
-    const size = this.slotSize;
     for (const [place, slot] of slots.entries()) {
       if (place === slot) continue;
-      for (const layer of this.layers) layer.copyWithin(place * size, slot * size, (slot + 1) * size);
+      for (const [layer, size] of this.slotSizes.entries())
+        this.layers[layer]!.copyWithin(place * size, slot * size, (slot + 1) * size);
     }
     this.length = slots.length;
     return new Map(slots.map((slot, place) => [slot, place]));

@@ -5,12 +5,11 @@ import { argmax, logSumExp } from "../core/numbers.ts";
 import { type Random, seeded } from "../core/random.ts";
 import { throwIfAborted } from "../core/task.ts";
 import { quotedNext, quotingToken } from "./quoting.ts";
+import { sample, withinRange } from "./sampling.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 /** Every branch attends over the slots of all, so more at once is slower. */
 const MOST_BRANCHES = 8;
-/** In logits below the best. */
-const SAMPLED_RANGE = 4;
 
 interface Writing extends Request, Draft {
   written: number[];
@@ -21,23 +20,12 @@ function penalise(logits: Float32Array, written: number[], penalty: number): voi
   for (const token of new Set(written)) logits[token]! *= logits[token]! > 0 ? 1 / penalty : penalty;
 }
 
-/** Draws a token. Those that are too unlikely to matter are passed over, which also keeps a small model on its text. */
-function sample(logits: Float32Array, temperature: number, random: Random): number {
-  const floor = at(logits, argmax(logits)) - SAMPLED_RANGE;
-  let [chosen, best] = [0, -Infinity];
-  for (let token = 0; token < logits.length; token++) {
-    const noisy = logits[token]! < floor ? -Infinity : logits[token]! / temperature - Math.log(-Math.log(random()));
-    if (noisy > best) [chosen, best] = [token, noisy];
-  }
-  return chosen;
-}
-
 /** Adds the likeliest token or a sampled one, and says whether the text goes on. */
 function advance(tokenizer: Tokenizer, writing: Writing, logits: Float32Array, decoding: Decoding): boolean {
   if (decoding.repetitionPenalty) penalise(logits, writing.written, decoding.repetitionPenalty);
   const { random } = writing;
   const token = random
-    ? sample(logits, decoding.temperature ?? 1, random)
+    ? sample(logits, withinRange(logits), decoding.temperature ?? 1, random)
     : (quotingToken(tokenizer, writing, logits) ?? argmax(logits));
   writing.certainties.push(at(logits, token) - logSumExp(logits));
   if (tokenizer.stops.has(token)) return false;

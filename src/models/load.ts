@@ -1,10 +1,12 @@
 import { contentHash } from "../core/hash.ts";
-import type { Decoder, Embedder, Extractor, Generator, Judge, Selector } from "../core/models.ts";
+import type { AdaptableDecoder, Embedder, Extractor, Generator, Judge, Selector } from "../core/models.ts";
 import { softmax } from "../core/numbers.ts";
 import type { Files } from "../core/storage.ts";
+import { llamaShape } from "../graphs/llama.ts";
+import { createAdaptable } from "./adaptable.ts";
 import { createExtractor } from "./extractor.ts";
 import { createGenerator } from "./generator.ts";
-import { readShape } from "./onnx-decoder.ts";
+import { readConfig } from "./onnx-decoder.ts";
 import type { Encoder } from "./onnx-encoder.ts";
 import { type Prepared, readPrepared } from "./prepare.ts";
 import { createSelector, withReranker } from "./selector.ts";
@@ -77,10 +79,11 @@ export async function loadExtractor(files: Files, prepared: Prepared, encoder: E
   return extractor;
 }
 
-export async function loadGenerator(files: Files, prepared: Prepared, decoder: Decoder): Promise<Generator> {
-  const { contextTokens } = await readShape(files, prepared);
-  const tokenizer = await readTokenizer(files, prepared);
-  const generator = createGenerator(decoder, tokenizer, { fingerprint: prepared.fingerprint, contextTokens });
+export async function loadGenerator(files: Files, prepared: Prepared, decoder: AdaptableDecoder): Promise<Generator> {
+  const [config, tokenizer] = [await readConfig(files, prepared), await readTokenizer(files, prepared)];
+  const identity = { fingerprint: prepared.fingerprint, contextTokens: llamaShape(config).contextTokens };
+  const adaptable = createAdaptable(decoder, tokenizer, { ...identity, config, model: prepared.recipe.model });
+  const generator = { ...createGenerator(decoder, tokenizer, identity), adaptable };
   await testGenerator(generator, prepared.recipe.model.known);
   return generator;
 }

@@ -1,11 +1,14 @@
 import { at, chunks, ranked } from "../core/lists.ts";
-import type { Decoder, Read } from "../core/models.ts";
+import type { AdaptableDecoder, Adapter, Read } from "../core/models.ts";
+import type { Trace, Traced } from "../core/policy.ts";
 import type { Files } from "../core/storage.ts";
 import { createQueue } from "../core/task.ts";
 import { LlamaConfig, type LlamaShape, llamaShape } from "../graphs/llama.ts";
+import { FROZEN_STATES, withAdapterInputs } from "../graphs/llama-parts.ts";
+import { adapterInputs } from "../graphs/lora.ts";
 import { BranchCache, type Pending } from "./branch-cache.ts";
-import { type Prepared, parseConfig, readPrepared } from "./prepare.ts";
-import { type Feeds, integers, type OpenSession, type Session } from "./session.ts";
+import { type Prepared, parseConfig, readGraph, readPrepared } from "./prepare.ts";
+import { type Feeds, feedsOf, integers, type OpenSession, type Session } from "./session.ts";
 
 /** Tokens in one pass. More is no faster and needs more memory. */
 const PASS_TOKENS = 192;
@@ -14,17 +17,25 @@ const CACHES = 2;
 /** Sharing fewer tokens than this is not worth overwriting the most recent cache. */
 const USEFUL_PREFIX = 32;
 
-class OnnxDecoder implements Required<Decoder> {
+class OnnxDecoder implements AdaptableDecoder {
+  private readonly shape: LlamaShape;
   /** The most recently used comes first. */
   private caches: BranchCache[];
+  /** An adapter changes keys and values, so it has its own cache, with the frozen layers' output as a last layer. */
+  private readonly adaptedCache: BranchCache;
+  private adapted?: { fingerprint: string; factors: Feeds };
+  private readonly noFactors: Feeds;
   private readonly inTurn = createQueue();
 
   constructor(
     private readonly session: Session,
-    private readonly shape: LlamaShape,
+    private readonly config: LlamaConfig,
   ) {
-    const slotSize = 2 * shape.kvHeads * shape.headSize;
-    this.caches = Array.from({ length: CACHES }, () => new BranchCache(shape.layers, slotSize));
+    this.shape = llamaShape(config);
+    const slotSizes = new Array<number>(this.shape.layers).fill(2 * this.shape.kvHeads * this.shape.headSize);
+    this.caches = Array.from({ length: CACHES }, () => new BranchCache(slotSizes));
+    this.adaptedCache = new BranchCache([...slotSizes, config.hidden_size]);
+    this.noFactors = feedsOf(adapterInputs({}, config));
   }
 
   async logits(tokens: number[], count: number): Promise<Float32Array[]> {
@@ -32,20 +43,33 @@ class OnnxDecoder implements Required<Decoder> {
   }
 
   branches(reads: Read[]): Promise<Float32Array[][]> {
+    return this.inTurn(() => this.read(this.claim(at(reads, 0)), reads, this.noFactors));
+  }
+
+  trace({ fingerprint, tensors }: Adapter, reads: Trace[]): Promise<Traced[]> {
     return this.inTurn(async () => {
-      const cache = this.claim(at(reads, 0));
-      const rows = reads.map((): Float32Array[] => []);
-      for (const pass of chunks(cache.plan(reads), PASS_TOKENS)) {
-        const logits = await this.extend(cache, pass).catch((error: unknown) => {
-          cache.clear();
-          throw error;
-        });
-        const readers = pass.flatMap(({ wantedBy }) => wantedBy ?? []);
-        const size = logits.length / readers.length;
-        for (const [row, read] of readers.entries()) at(rows, read).push(logits.subarray(row * size, (row + 1) * size));
+      const cache = this.adaptedCache;
+      if (this.adapted?.fingerprint !== fingerprint) {
+        cache.clear();
+        this.adapted = { fingerprint, factors: feedsOf(adapterInputs(tensors, this.config)) };
       }
-      return rows;
+      const rows = await this.read(cache, reads, this.adapted.factors);
+      return rows.map((logits, i) => ({ logits, states: cache.lastOf(i, at(reads, i).states, this.shape.layers) }));
     });
+  }
+
+  private async read(cache: BranchCache, reads: Read[], factors: Feeds): Promise<Float32Array[][]> {
+    const rows = reads.map((): Float32Array[] => []);
+    for (const pass of chunks(cache.plan(reads), PASS_TOKENS)) {
+      const logits = await this.extend(cache, pass, factors).catch((error: unknown) => {
+        cache.clear();
+        throw error;
+      });
+      const readers = pass.flatMap(({ wantedBy }) => wantedBy ?? []);
+      const size = logits.length / readers.length;
+      for (const [row, read] of readers.entries()) at(rows, read).push(logits.subarray(row * size, (row + 1) * size));
+    }
+    return rows;
   }
 
   private claim(read: Read): BranchCache {
@@ -56,7 +80,7 @@ class OnnxDecoder implements Required<Decoder> {
     return cache;
   }
 
-  private async extend(cache: BranchCache, pass: Pending[]): Promise<Float32Array> {
+  private async extend(cache: BranchCache, pass: Pending[], factors: Feeds): Promise<Float32Array> {
     const { layers, kvHeads, headSize, group } = this.shape;
     const total = cache.length + pass.length;
     const bias = new Float32Array(group * pass.length * total).fill(-1e9);
@@ -66,6 +90,7 @@ class OnnxDecoder implements Required<Decoder> {
     }
     const wanted = [...pass.keys()].filter((i) => at(pass, i).wantedBy !== undefined);
     const feeds: Feeds = {
+      ...factors,
       ids: integers(pass.map(({ token }) => token)),
       positions: integers(pass.map(({ position }) => position)),
       keep: integers(wanted.length ? wanted : [0]),
@@ -75,15 +100,19 @@ class OnnxDecoder implements Required<Decoder> {
       feeds[`past.${layer}`] = { data: cache.past(layer), dims: [cache.length, 2 * kvHeads, headSize] };
     }
     const outputs = await this.session(feeds);
-    cache.append(Array.from({ length: layers }, (_, layer) => outputs[`present.${layer}`]!));
+    const present = Array.from({ length: layers }, (_, layer) => outputs[`present.${layer}`]!);
+    cache.append(cache === this.adaptedCache ? [...present, outputs[FROZEN_STATES]!] : present);
     return outputs.logits!;
   }
 }
 
-export async function readShape(files: Files, prepared: Prepared): Promise<LlamaShape> {
-  return llamaShape(await parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json")));
+export async function readConfig(files: Files, prepared: Prepared): Promise<LlamaConfig> {
+  return parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json"));
 }
 
-export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<Required<Decoder>> {
-  return new OnnxDecoder(await open(prepared, "decoder"), await readShape(files, prepared));
+export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<AdaptableDecoder> {
+  // Other precisions serve only as a yardstick, and take no adapter.
+  const isRotated = prepared.recipe.precision === "rotated-int8";
+  const graph = isRotated ? withAdapterInputs(await readGraph(files, prepared, "decoder")) : undefined;
+  return new OnnxDecoder(await open(prepared, "decoder", graph), await readConfig(files, prepared));
 }

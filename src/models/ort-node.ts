@@ -6,13 +6,15 @@ import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
 
 const PROBE_WIDTH = 64;
 
-async function open(graph: string | Uint8Array, threads: number, unsigned: boolean, weights?: Uint8Array) {
+/** `weights` is the content of the `WEIGHTS_FILE` of a graph in memory, or the folder that has it. */
+async function open(graph: string | Uint8Array, threads: number, unsigned: boolean, weights?: Uint8Array | string) {
+  const folder = typeof weights === "string" && { model_external_initializers_file_folder_path: weights };
   const options = {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
-    ...(weights && { externalData: [{ path: WEIGHTS_FILE, data: weights }] }),
+    ...(weights instanceof Uint8Array && { externalData: [{ path: WEIGHTS_FILE, data: weights }] }),
     // Each session has its own threads. Idle ones must not spin while another session runs.
-    extra: { session: { force_spinning_stop: "1", x64quantprecision: unsigned ? "1" : "0" } },
+    extra: { session: { force_spinning_stop: "1", x64quantprecision: unsigned ? "1" : "0", ...folder } },
   } satisfies InferenceSession.SessionOptions;
   return wrapSession(Tensor, await InferenceSession.create(graph as string, options));
 }
@@ -34,7 +36,10 @@ const saturates = lazy(async () => {
 
 /** Opens graphs under `root` on the CPU, with their weights mapped from disk. */
 export function nodeSessions(root: string, threads: number): OpenSession {
-  return async ({ folder }, graph) => open(`${root}/${folder}/${graph}/${GRAPH_FILE}`, threads, await saturates());
+  return async ({ folder }, graph, edited) => {
+    const path = `${root}/${folder}/${graph}`;
+    return open(edited ?? `${path}/${GRAPH_FILE}`, threads, await saturates(), edited && path);
+  };
 }
 
 export function nodeGraphs(threads: number): OpenGraph {

@@ -1,7 +1,7 @@
 import type * as Ort from "onnxruntime-web";
 import type { Files } from "../core/storage.ts";
 import { WEIGHTS_FILE } from "../graphs/builder.ts";
-import { GRAPH_FILE, readPrepared } from "./prepare.ts";
+import { readGraph } from "./prepare.ts";
 import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
 
 export interface WebRuntime {
@@ -27,9 +27,6 @@ export function webGraphs({ ort, provider, paths }: WebRuntime, threads: number)
 
 export function webSessions(runtime: WebRuntime, files: Files, threads: number): OpenSession {
   const open = webGraphs(runtime, threads);
-  return async (prepared, graph) => {
-    const bytes = async (name: string) =>
-      new Uint8Array(await (await readPrepared(files, prepared, `${graph}/${name}`)).arrayBuffer());
-    return open(await bytes(GRAPH_FILE), await bytes(WEIGHTS_FILE));
-  };
+  return async (prepared, graph, edited) =>
+    open(edited ?? (await readGraph(files, prepared, graph)), await readGraph(files, prepared, graph, WEIGHTS_FILE));
 }

@@ -69,6 +69,10 @@ export async function readPrepared(files: Files, { folder, recipe }: Prepared, n
   throw new GainfulError("model", `Part of ${recipe.model.id} has been deleted. Try again to rebuild it.`);
 }
 
+export async function readGraph(files: Files, prepared: Prepared, graph: string, name = GRAPH_FILE) {
+  return new Uint8Array(await (await readPrepared(files, prepared, `${graph}/${name}`)).arrayBuffer());
+}
+
 export async function parseConfig<S extends v.GenericSchema>(schema: S, file: Blob): Promise<v.InferOutput<S>> {
   const parsed = v.safeParse(schema, JSON.parse(await file.text()));
   if (parsed.success) return parsed.output;

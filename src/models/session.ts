@@ -1,4 +1,5 @@
 import type { InferenceSession, Tensor } from "onnxruntime-web";
+import type { Tensors } from "../core/models.ts";
 import type { Prepared } from "./prepare.ts";
 
 export type Feeds = Record<string, { data: Float32Array | Int32Array; dims: number[] }>;
@@ -6,16 +7,18 @@ export type Feeds = Record<string, { data: Float32Array | Int32Array; dims: numb
 /** Runs a graph. Feeds that the graph does not declare are ignored. */
 export type Session = (feeds: Feeds) => Promise<Record<string, Float32Array>>;
 
-export type OpenSession = (prepared: Prepared, graph: string) => Promise<Session>;
+/** `edited` takes the place of the stored graph, over the same weights. */
+export type OpenSession = (prepared: Prepared, graph: string, edited?: Uint8Array) => Promise<Session>;
 
 /** Opens a graph held in memory. `weights` is the content of its `WEIGHTS_FILE`. */
 export type OpenGraph = (graph: Uint8Array, weights: Uint8Array) => Promise<Session>;
 
 /** The part of the interface that onnxruntime-web and onnxruntime-node share. */
 export function wrapSession(makeTensor: typeof Tensor, session: InferenceSession): Session {
+  const declared = new Set(session.inputNames);
   return async (feeds) => {
     const inputs = Object.entries(feeds)
-      .filter(([name]) => session.inputNames.includes(name))
+      .filter(([name]) => declared.has(name))
       .map(([name, { data, dims }]) => [
         name,
         new makeTensor(data instanceof Int32Array ? "int32" : "float32", data, dims),
@@ -23,6 +26,12 @@ export function wrapSession(makeTensor: typeof Tensor, session: InferenceSession
     const outputs = await session.run(Object.fromEntries(inputs));
     return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
   };
+}
+
+export function feedsOf(tensors: Tensors, prefix = ""): Feeds {
+  return Object.fromEntries(
+    Object.entries(tensors).map(([name, { data, shape }]) => [prefix + name, { data, dims: shape }]),
+  );
 }
 
 export function integers(values: ArrayLike<number>): Feeds[string] {

@@ -40,6 +40,10 @@ export function nodeModels(options: ModelOptions = {}): Models {
     const prepared = await ready(recipe);
     return [prepared, await openEncoder(prepared, open)] as const;
   };
+  const readyGenerator = lazy(async () => {
+    const found = await findGenerator(files, generator, await source());
+    return ready(generatorRecipe(found.model), found.source);
+  });
   return {
     embedder: lazy(async () => loadEmbedder(files, ...(await encoder(recipes.embedder)))),
     selector: lazy(async () => {
@@ -54,9 +58,12 @@ export function nodeModels(options: ModelOptions = {}): Models {
       return openStudent(await obtainModel(files, await source(), RERANKER, {}), nodeGraphs(threads));
     }),
     generator: lazy(async () => {
-      const found = await findGenerator(files, generator, await source());
-      const prepared = await ready(generatorRecipe(found.model), found.source);
+      const prepared = await readyGenerator();
       return loadGenerator(files, prepared, await openDecoder(files, prepared, open));
+    }),
+    policy: lazy(async () => {
+      const { openPolicy } = await import("../train/policy.ts");
+      return openPolicy(files, await readyGenerator(), nodeGraphs(threads));
     }),
   };
 }

@@ -26,6 +26,7 @@ function deferredModels(options: ModelOptions): Models {
     judge: async () => (await models()).judge(),
     extractor: async () => (await models()).extractor(),
     student: async () => (await models()).student(),
+    policy: async () => (await models()).policy(),
     generator: async () => (await models()).generator(),
   };
 }

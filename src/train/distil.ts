@@ -5,6 +5,7 @@ import { mean } from "../core/numbers.ts";
 import { type Random, seeded, shuffled } from "../core/random.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { CLASSIFIER, FEATURE_WEIGHTS } from "../graphs/adapter.ts";
+import { adamStep, type Checkpoint } from "./adam.ts";
 import { drawGroup, toBatch } from "./batch.ts";
 
 export interface Lesson {
@@ -15,14 +16,6 @@ export interface Lesson {
   target: number[];
   /** How many of the texts a step draws, and the rows of 256 tokens that it has for them. */
   group: { size: number; rows: number };
-}
-
-/** All that a run needs to go on. It is a structured clone, so any store can hold it. */
-export interface Checkpoint {
-  step: number;
-  parameters: Tensors;
-  /** Adam's running means of each gradient and of its square. */
-  moments: Record<string, [Float32Array, Float32Array]>;
 }
 
 export interface Course {
@@ -40,33 +33,6 @@ export interface DistilProgress {
 
 export const GROUPS_A_STEP = 4;
 const WARM_UP = 0.1;
-const [BETA_1, BETA_2] = [0.9, 0.99];
-
-export function startingFrom(parameters: Tensors): Checkpoint {
-  return { step: 0, parameters: structuredClone(parameters), moments: {} };
-}
-
-function adamStep(
-  { parameters, moments, step }: Checkpoint,
-  gradients: Record<string, Float32Array>[],
-  { steps, rates }: Course,
-) {
-  const pace = Math.min(step / (WARM_UP * steps), (steps - step + 1) / ((1 - WARM_UP) * steps), 1);
-  const correction = Math.sqrt(1 - BETA_2 ** step) / (1 - BETA_1 ** step);
-  for (const [name, { data }] of Object.entries(parameters)) {
-    moments[name] ??= [new Float32Array(data.length), new Float32Array(data.length)];
-    const [first, second] = moments[name];
-    const parts = gradients.map((group) => group[name]!);
-    const rate = pace * correction * (name === FEATURE_WEIGHTS ? rates.features : rates.network);
-    for (let i = 0; i < data.length; i++) {
-      let gradient = 0;
-      for (const part of parts) gradient += part[i]! / parts.length;
-      first[i] = BETA_1 * first[i]! + (1 - BETA_1) * gradient;
-      second[i] = BETA_2 * second[i]! + (1 - BETA_2) * gradient ** 2;
-      data[i]! -= (rate * first[i]!) / (Math.sqrt(second[i]!) + 1e-8);
-    }
-  }
-}
 
 async function batchFor(selector: Selector, { question, texts, target, group }: Lesson, width: number, random: Random) {
   const drawn = drawGroup(target, group.size, random).map((member) => ({ ...member, ...at(texts, member.index) }));
@@ -88,7 +54,7 @@ export async function distil(
   checkpoint: Checkpoint,
   task: Task<DistilProgress> = {},
 ): Promise<Tensors> {
-  const { job, lessons, steps } = course;
+  const { job, lessons, steps, rates } = course;
   const epochs = Math.ceil((steps * GROUPS_A_STEP) / lessons.length);
   const order = Array.from({ length: epochs }, (_, epoch) => shuffled(lessons, seeded(-1 - epoch))).flat();
   const width = checkpoint.parameters[CLASSIFIER]!.data.length;
@@ -100,11 +66,11 @@ export async function distil(
       throwIfAborted(task);
       results.push(await student.learn(job, parameters, await batchFor(selector, lesson, width, random)));
     }
-    checkpoint.step++;
+    const pace = Math.min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1);
     adamStep(
       checkpoint,
       results.map(({ gradients }) => gradients),
-      course,
+      (name) => pace * (name === FEATURE_WEIGHTS ? rates.features : rates.network),
     );
     await task.report?.({ checkpoint, loss: mean(results.map(({ loss }) => loss)) });
   }

@@ -9,6 +9,7 @@ import { readSafetensors } from "../graphs/safetensors.ts";
 import type { ModelFile } from "../models/catalogue.ts";
 import { parseConfig } from "../models/prepare.ts";
 import type { OpenGraph } from "../models/session.ts";
+import { freshFactors } from "./factors.ts";
 import { type Arrays, compileGradients } from "./gradients.ts";
 
 const RANK = 16;
@@ -77,10 +78,7 @@ function untrained(job: Job, features: number, frozen: Tensors, classifier: Tens
   };
   for (const [name, { shape }] of Object.entries(frozen).filter(([name]) => ADAPTED.test(name))) {
     const { a, b } = factorNames(name.replace(/\.weight$/, ""));
-    const [outputs, inputs] = [at(shape, 0), at(shape, 1)];
-    const data = Float32Array.from({ length: RANK * inputs }, () => (2 * random() - 1) * Math.sqrt(3 / inputs));
-    tensors[a] = { data, shape: [RANK, inputs] };
-    tensors[b] = zeros(outputs, RANK);
+    [tensors[a], tensors[b]] = freshFactors(at(shape, 0), at(shape, 1), RANK, random);
   }
   return tensors;
 }
