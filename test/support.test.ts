@@ -100,7 +100,11 @@ const reference = "The Marigold was built in 1987 at Buckie.";
 const rubricOf = (items) => ({ question, reference, sources, items });
 const rewardOf = async (answer, variant = "buckets") =>
   gradeOf(
-    await judgeAnswer(judge, rubricOf(writeItems(question, reference, ["1987"], variant)), answer),
+    await judgeAnswer(
+      judge,
+      rubricOf(writeItems(question, reference, { phrases: ["1987"], asides: [] }, variant)),
+      answer,
+    ),
     answer,
     reference,
   ).reward;

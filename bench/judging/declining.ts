@@ -2,8 +2,8 @@
 import { mean } from "../../src/core/numbers.ts";
 import { averageScore } from "../../src/core/scoring.ts";
 import type { Engine } from "../../src/engine/engine.ts";
-import { answerability } from "../../src/engine/ranker.ts";
-import { lacksAnswer } from "../../src/engine/selection.ts";
+import { examine } from "../../src/engine/near-miss.ts";
+import { documentsAreSilent, lacksAnswer, type Ranking } from "../../src/engine/selection.ts";
 import type { KnownQuestion } from "../../src/evaluate/questions.ts";
 import { openSource } from "../selector/data.ts";
 import { dataFolder, openSet, readSet } from "../sets.ts";
@@ -18,7 +18,7 @@ const [squad2, clapnq] = [
   await openRows<KnownQuestion>("clapnq", "dev"),
 ];
 const fixed = {
-  squad2: { ...squad2, rows: squad2.rows.filter((_, i) => !isFitting || i % 6 === 0) },
+  squad2: { ...squad2, rows: squad2.rows.filter((_, i) => !isFitting || i % 8 === 0) },
   clapnq: { ...clapnq, rows: clapnq.rows.filter((row) => halfOf(row) === (isFitting ? "fit" : "report")) },
 };
 
@@ -28,21 +28,29 @@ async function answers(engine: Engine, { question }: KnownQuestion, within?: str
 
 if (isFitting) {
   const cases: Case[] = [];
+  const learn = async (engine: Engine, ranking: Ranking, truth: boolean, times = 1) => {
+    let features: number[] | undefined;
+    if (!documentsAreSilent(ranking)) for await (features of examine(engine, ranking));
+    if (features) cases.push(...new Array(times).fill({ features, truth }));
+  };
+  const rank = (engine: Engine, question: string, within?: string[]) =>
+    engine.rank(question, { within, decline: false });
+  // The smaller sets count more than once.
   for (const [name, { engine, rows }] of Object.entries(fixed)) {
-    for (const { question, answers, candidates } of rows) {
-      const features = await answerability(engine, await engine.rank(question, { within: candidates, decline: false }));
-      // The smaller set counts twice.
-      if (features) cases.push(...new Array(name === "clapnq" ? 2 : 1).fill({ features, truth: answers.length > 0 }));
-    }
+    for (const { question, answers, candidates } of rows)
+      await learn(engine, await rank(engine, question, candidates), answers.length > 0, name === "clapnq" ? 2 : 1);
   }
-  // Questions that need two passages must not be taken for near misses when their answer has been found.
-  for (const set of ["hotpotqa", "2wikimultihopqa"]) {
+  const { engine, rows } = await openSet(data, "squad", "train", { threads: 1 });
+  for (const { question } of rows.filter((_, i) => i % 20 === 0))
+    await learn(engine, await rank(engine, question), true);
+  for (const { question } of (await readSet(data, "nq", "train")).slice(0, 100))
+    await learn(engine, await rank(engine, question), false, 4);
+  // The reading model learned from SQuAD. Other kinds of question must pass too, once their answer has been found.
+  for (const set of ["hotpotqa", "2wikimultihopqa", "nq"]) {
     const { engine, heldOut } = await openSource(data, set, 1);
-    for (const { question, answers } of heldOut) {
-      const ranking = await engine.rank(question, { decline: false });
-      const features = await answerability(engine, ranking);
-      if (features && averageScore(ranking.guesses[0]?.text ?? "", answers) > 0.5)
-        cases.push({ features, truth: true });
+    for (const { question, answers } of heldOut.slice(0, 70)) {
+      const ranking = await rank(engine, question);
+      if (averageScore(ranking.guesses[0]?.text ?? "", answers) > 0.5) await learn(engine, ranking, true, 2);
     }
   }
   const weights = fitLogistic(cases);
@@ -56,7 +64,8 @@ if (isFitting) {
   }
   for (const [corpus, set, count] of [
     ["squad", "squad", 300],
-    ["squad", "nq", 100],
+    ["squad", "nq", 200],
+    ["nq", "nq", 100],
     ["hotpotqa", "hotpotqa", 100],
   ] as const) {
     const { engine } = await openSet(data, corpus, "dev", { threads: 1 });

@@ -3,6 +3,7 @@ import { claimsOf } from "../../src/answer/support.ts";
 import { wholePassage } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { seeded } from "../../src/core/random.ts";
+import { terms } from "../../src/core/terms.ts";
 import { sourcesOf } from "../../src/engine/answer.ts";
 import { checkText } from "../../src/work/grading.ts";
 import { balancedAccuracy, fitLogistic, halfOf, openRows, saveWeights } from "./data.ts";
@@ -33,7 +34,7 @@ const NAME = /(?<=\p{Ll},? )\p{Lu}\p{Ll}{2,}/gu;
 const NUMBER = /\b\d+(?:[.,]\d+)*\b/g;
 const UNITS = ["days", "years", "hours", "minutes", "miles", "feet", "percent", "million", "billion", "pounds"];
 const other = (text: string, evidence: string, pattern: RegExp) =>
-  pick((evidence.match(pattern) ?? []).filter((one) => !text.includes(one)));
+  pick((evidence.match(pattern) ?? []).filter((one) => !text.includes(one) && terms(one).length));
 const EDITS: Record<string, (text: string, evidence: string) => string | undefined> = {
   "new number": (text) => edit(text, NUMBER, (found) => found.replace(/\d$/, (digit) => `${(Number(digit) + 3) % 10}`)),
   "number from nearby": (text, evidence) => edit(text, NUMBER, () => other(text, evidence, NUMBER)),
@@ -44,8 +45,8 @@ const EDITS: Record<string, (text: string, evidence: string) => string | undefin
       pick(UNITS.filter((unit) => unit !== found)),
     ),
   "negation added": (text) =>
-    edit(text, /\b(?:is|are|was|were|will|does|would)\b(?! not| no\b| never)/g, (found) => `${found} not`),
-  "negation removed": (text) => edit(text, / (?:not|never)\b(?! only| just)/g, () => ""),
+    edit(text, /\b(?:is|are|was|were|will|does|would)\b(?! not| no\b| never| only)/g, (found) => `${found} not`),
+  "negation removed": (text) => edit(text, /(?<! or) (?:not|never)\b(?! only| just)/g, () => ""),
 };
 
 for (const set of ["lfqa-verification", "ragtruth-qa"]) {

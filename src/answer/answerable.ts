@@ -1,51 +1,34 @@
 /** Whether evidence that is about a question's subject also answers it. */
-import type { Entailment } from "../core/models.ts";
 import { logistic } from "../core/numbers.ts";
-import { isClosed, offersChoice } from "../core/question-forms.ts";
+import { isClosed, offersChoice, wantsLongAnswer } from "../core/question-forms.ts";
 import WEIGHTS from "./answerable-weights.json" with { type: "json" };
-import { changeIn, isNegated } from "./changes.ts";
 
-const ASKING = /\b(?:how (?:many|much|long|far|old)|what|which|who(?:m|se)?|when|where|why|how)\b/i;
+const ASKING = /\b(?:what|which|who(?:m|se)?|when|where|why|how)\b/i;
+const ENGLISH = /\b(?:the|of|and|is|are|for|with|that|from)\b/i;
+/** Beyond this the reading model is no surer. */
+const WIDEST_MARGIN = 12;
 
-/** The question with a guess in the place of its asking word. Nothing, for a question that no phrase answers. */
-export function asStatement(question: string, guess: string): string | undefined {
-  if (!ASKING.test(question) || isClosed(question) || offersChoice(question)) return undefined;
-  return `${question
-    .replace(/\?\s*$/, "")
-    .replace(/\b(?:did|does|do) /i, "")
-    .replace(ASKING, () => guess)}.`;
+/** The reading model knows English, and finds no yes, no, choice or explanation in a text. */
+export function canBeExamined(question: string): boolean {
+  const wantsPhrase = !isClosed(question) && !offersChoice(question) && !wantsLongAnswer(question);
+  return wantsPhrase && (ASKING.test(question) || ENGLISH.test(question));
 }
 
-export interface Findings extends Entailment {
-  question: string;
-  /** The sentences around the best guess, and the passages that they are from. */
-  premise: string;
-  passages: string;
+export interface Findings {
+  /** The best passage's logit. */
   relevance: number;
-  /** The locator's logit for its best text. */
+  /** The locator's logit for its best text, and whether that joins two passages. */
   located: number;
+  isHop: boolean;
+  /** The reading model's, for the best of the texts that it has read. */
+  margin: number;
 }
 
 /** The weights depend on this order. */
-export function answerableFeatures({
-  question,
-  premise,
-  passages,
-  relevance,
-  located,
-  entails,
-  contradicts,
-}: Findings): number[] {
-  return [
-    1,
-    relevance / 5,
-    located / 5,
-    entails,
-    Math.log(entails + 0.01) / 4,
-    contradicts,
-    Number(!!changeIn(question, [premise], passages)),
-    Number(isNegated(question) && !isNegated(premise)),
-  ];
+export function answerableFeatures(question: string, { relevance, located, isHop, margin }: Findings): number[] {
+  // It learned from whole questions, so its finding nothing for key words counts for little.
+  const least = ASKING.test(question) ? -WIDEST_MARGIN : 0;
+  return [1, relevance / 5, located / 5, Number(isHop), Math.max(least, Math.min(WIDEST_MARGIN, margin)) / 5];
 }
 
 export function isAnswerable(features: number[]): boolean {

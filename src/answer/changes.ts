@@ -1,79 +1,5 @@
-/** The small changes that turn a sentence false and hardly show in its word coverage. The rules are for English. */
-import { terms } from "../core/terms.ts";
-
-export type Change = "number" | "name" | "unit" | "negation";
-
-interface Token {
-  text: string;
-  kind?: Change;
-  isOrdinal?: boolean;
-  isNegative?: boolean;
-  /** A word such as "the". */
-  isFiller?: boolean;
-  /** Whether only a space parts it from the token before. */
-  joined?: boolean;
-}
-
-const NUMBER_WORDS =
-  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-  seventeen eighteen nineteen twenty`.split(/\s+/);
-const TENS = ["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
-const VALUES = new Map([
-  ...NUMBER_WORDS.map((word, value) => [word, `${value}`] as const),
-  ...TENS.map((word, i) => [word, `${30 + 10 * i}`] as const),
-  ...ORDINALS.map((word, i) => [word, `${i + 1}`] as const),
-]);
-/** Each unit's spellings. */
-const UNITS = new Map(
-  `second sec s|minute min|hour hr h|day|week|month|year yr|decade|century centuries|mm millimetre millimeter|cm centimetre centimeter
-  |m metre meter|km kilometre kilometer|inch inches|foot feet ft|yard|mile mi|mg milligram|g gram|kg kilogram|tonne ton|lb pound £
-  |oz ounce|ml millilitre milliliter|l litre liter|gallon|percent %|dollar $ usd|euro € eur|cent|c celsius|f fahrenheit|hundred
-  |thousand|million|billion|trillion|kb|mb|gb|tb|v volt|w watt|kw kilowatt|mw megawatt|mph|acre|hectare ha|am|pm|bc bce|ad ce`
-    .split("|")
-    .flatMap((unit) =>
-      unit
-        .trim()
-        .split(" ")
-        .map((spelling, _, [first]) => [spelling, first!] as const),
-    ),
-);
-const NEGATION = /^(?:not|no|never|cannot|none|neither|nor|nobody|nothing|without|\w*n't)$/;
-/** Words that a paraphrase may turn into a negation. */
-const NEGATIVE =
-  /\b(?:un(?!d|i[tqov]|til)\w{4,}|im(?:possible|proper)|ir\w{6,}|illegal|lack\w*|fail\w*|zero|rather|instead|avoid\w*|prevent\w*|prohibit\w*|forbid\w*|regardless|hardly|rarely)\b/i;
-const TOKEN = /\d+(?:[.,]\d+)*(?:st|nd|rd|th)?|\p{L}+(?:'t)?|[%$£€]/gu;
-
-function tokensOf(text: string): Token[] {
-  const words = text
-    .replaceAll("’", "'")
-    .replace(/\bper cent\b/gi, "percent")
-    .replace(/\bnot (?=only|just)|(?<=whether) or not\b/gi, "");
-  const tokens: Token[] = [];
-  for (const { 0: written, index } of words.matchAll(TOKEN)) {
-    const word = written.toLowerCase();
-    const unit = UNITS.get(word) ?? UNITS.get(word.replace(/s$/, ""));
-    if (unit && (tokens.at(-1)?.kind === "number" || /[$£€]/.test(word))) tokens.push({ text: unit, kind: "unit" });
-    else if (/^\d/.test(word)) tokens.push({ text: word.replace(/,(?=\d{3})|\.0+$|[a-z]+$/g, ""), kind: "number" });
-    else if (VALUES.has(word))
-      tokens.push({ text: VALUES.get(word)!, kind: "number", isOrdinal: ORDINALS.includes(word) });
-    else if (NEGATION.test(word)) tokens.push({ text: "not", kind: "negation" });
-    else {
-      const [term] = terms(word);
-      const joined = /\p{L} $/u.test(words.slice(Math.max(0, index - 2), index));
-      tokens.push({
-        text: term ?? word,
-        isFiller: !term,
-        isNegative: NEGATIVE.test(word),
-        joined,
-        kind: term && /^\p{Lu}./u.test(written) ? "name" : undefined,
-      });
-    }
-  }
-  return tokens;
-}
-
-export const isNegated = (text: string) => tokensOf(text).some(({ kind }) => kind === "negation");
+/** The small changes that turn a sentence false and hardly show in its word coverage. */
+import { type Change, type Token, tokensOf } from "./claim-tokens.ts";
 
 /** In tokens. */
 const NEAR = 6;
@@ -157,18 +83,37 @@ function differsInSense(claim: Token[], quotes: Token[][]): boolean {
   return !claim.some(isNegative) && deniedIn(quotes[0] ?? [], isNegation).some(affirms);
 }
 
+/** Whether a claim and its quotes each have a token of some kind that the other lacks. */
+function eachHasOwn(kind: Change, claim: Token[], quotes: Token[]): boolean {
+  const hasOwn = (one: Token[], other: Token[]) =>
+    one.some((token) => token.kind === kind && !other.some(({ text }) => text === token.text));
+  return hasOwn(claim.slice(1), quotes) && hasOwn(quotes, claim);
+}
+
+/** Whether a number, name or unit of a claim fails to stand in like company in the evidence. */
+function isMisplaced(claim: Token[], place: number, evidence: Token[]): boolean {
+  const { kind, text, isOrdinal } = claim[place]!;
+  if (!kind || kind === "negation") return false;
+  // Any word has a capital at the start of a sentence, and small numbers serve as ordinary words.
+  const isSmall = /^[0-3]$/.test(text) && claim[place + 1]?.kind !== "unit";
+  const isPlain = kind === "name" ? place === 0 : isOrdinal || isSmall;
+  return (!isPlain && !isAnchored(claim, place, evidence)) || isSwapped(claim, place, evidence);
+}
+
 /**
- * How a claim differs from its quotes, of which the first is most like it. `evidence` is all that it may draw on. A
- * number or a name counts as changed unless it stands there in like company.
+ * How a claim differs from its quotes, of which the first is most like it. `evidence` is all that it may draw on.
+ * Differences that are common in fair paraphrase count only for a claim that the entailment model has `doubted`.
  */
-export function changeIn(claim: string, quotes: string[], evidence: string): Change | undefined {
-  const [claimed, quoted, known] = [tokensOf(claim), tokensOf(quotes[0] ?? ""), tokensOf(evidence)];
-  if (differsInSense(claimed, quotes.map(tokensOf)) || negatesAlone(claimed, quoted) || negatesAlone(quoted, claimed))
+export function changeIn(claim: string, quotes: string[], evidence: string, doubted = false): Change | undefined {
+  const [claimed, quoted, known] = [tokensOf(claim), quotes.map(tokensOf), tokensOf(evidence)];
+  const [first = [], all] = [quoted[0], quoted.flat()];
+  if (differsInSense(claimed, quoted) || negatesAlone(claimed, first) || negatesAlone(first, claimed))
     return "negation";
-  return claimed.find(({ kind, text, isOrdinal }, place) => {
-    if (!kind || kind === "negation") return false;
-    // Any word has a capital at the start of a sentence, and small numbers serve as ordinary words.
-    const isPlain = kind === "name" ? place === 0 : isOrdinal || /^[0-3]$/.test(text);
-    return (!isPlain && !isAnchored(claimed, place, known)) || isSwapped(claimed, place, known);
-  })?.kind;
+  const misplaced = claimed.find((_, place) => isMisplaced(claimed, place, known));
+  if (misplaced) return misplaced.kind;
+  if (eachHasOwn("name", claimed, all)) return "name";
+  if (!doubted) return undefined;
+  const negations = (tokens: Token[]) => tokens.filter(({ kind }) => kind === "negation").length;
+  if (![first, all].map(negations).includes(negations(claimed))) return "negation";
+  return eachHasOwn("number", claimed, all) ? "number" : undefined;
 }

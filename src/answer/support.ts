@@ -4,7 +4,8 @@ import type { Entailment, Judge } from "../core/models.ts";
 import { logistic } from "../core/numbers.ts";
 import { sentences } from "../core/sentences.ts";
 import { shareIn, terms } from "../core/terms.ts";
-import { type Change, changeIn } from "./changes.ts";
+import { changeIn } from "./changes.ts";
+import type { Change } from "./claim-tokens.ts";
 import { type Citation, cover, type Quote, quotesOf, type Source } from "./quotes.ts";
 import WEIGHTS from "./support-weights.json" with { type: "json" };
 
@@ -20,6 +21,8 @@ export interface Claim extends CheckedSentence {
   /** From 0 to 1. It is supported from 0.5. */
   score: number;
   change?: Change;
+  /** The entailment model's probability that its quotes say otherwise. */
+  contradicts: number;
   /** The quote that is most like it, whether or not that bears it out. */
   nearest?: Citation;
   /** What the score was computed from. */
@@ -28,6 +31,7 @@ export interface Claim extends CheckedSentence {
 
 const MOST_QUOTES = 3;
 const CONTRADICTED = 0.9;
+const DOUBTED = { contradicts: 0.2, entails: 0.6 };
 const LEAD_IN =
   /^(?:\W*\d+[.)]\s+|[-•*]\s+|step \d+:\s*)?(?:(?:based on|according to) (?:the )?(?:\w+ ){0,3}(?:passages?|text|information|documents?)(?: \w+)?(?: \d)?,\s*)?/i;
 const REFERENCE = /\s*\((?:(?:as )?\w+ (?:in|from) )?(?:passage|source)s? \d(?: ?(?:,|and|&) ?\d)*\)|\s*\[\d\]/gi;
@@ -46,7 +50,9 @@ export function claimsOf(text: string): string[] {
     .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length > 0 && !SMALL_TALK.test(claim));
 }
 
-const pairsOf = (text: string) => new Set(terms(text).flatMap((term, i, all) => (i ? `${all[i - 1]} ${term}` : [])));
+/** Each two content words that follow one another. */
+export const pairsOf = (text: string) =>
+  new Set(terms(text).flatMap((term, i, all) => (i ? `${all[i - 1]} ${term}` : [])));
 
 /** The quotes in the order that they were written, after their titles. */
 function premiseOf(cited: Quote[], quotes: Quote[]): string {
@@ -96,25 +102,26 @@ export async function checkClaims(
       contradicts,
     ];
     const nearest = cited[0]?.citation;
-    const change =
-      nearest && !isCopy
-        ? changeIn(
-            text,
-            cited.map(({ citation }) => citation.quote),
-            `${evidence}\n${question}`,
-          )
-        : undefined;
-    const score = isCopy
-      ? 1
-      : nearest
-        ? logistic(features, WEIGHTS) * (change || contradicts > CONTRADICTED ? 0.25 : 1)
-        : 0;
+    const wordings = cited.map(({ citation }) => citation.quote);
+    const doubted = contradicts > DOUBTED.contradicts || entails < DOUBTED.entails;
+    const change = nearest && !isCopy ? changeIn(text, wordings, `${evidence}\n${question}`, doubted) : undefined;
+    const weighed = logistic(features, WEIGHTS) * (change || contradicts > CONTRADICTED ? 0.25 : 1);
+    const score = isCopy ? 1 : nearest ? weighed : 0;
     // A further quote that brings one word is seldom what the claim rests on.
     const needed = cited.filter(
       (quote, i) => i === 0 || words.filter((word) => quote.own.has(word) && !cited[0]!.all.has(word)).length > 1,
     );
     const citations = score >= 0.5 ? needed.map(({ citation }) => citation) : [];
-    return { text, supported: score >= 0.5, citations, score, features, nearest, ...(change && { change }) };
+    return {
+      text,
+      supported: score >= 0.5,
+      citations,
+      score,
+      contradicts,
+      features,
+      nearest,
+      ...(change && { change }),
+    };
   });
 }
 

@@ -40,7 +40,7 @@ async function check(options: CommonOptions & { labels: string }): Promise<void>
   const sources = sourcesIn(engine);
   for (const [i, { _id = String(i + 1), text, passages, question }] of rows.entries()) {
     const { score, supported, claims } = await checkText(engine, text, sources(passages), question);
-    const sentences = claims.map(({ features, nearest, ...claim }) => claim);
+    const sentences = claims.map(({ features, contradicts, nearest, ...claim }) => claim);
     print(
       options.json,
       { _id, score, supported, sentences },

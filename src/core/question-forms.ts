@@ -23,3 +23,11 @@ const WANTS_EXPLAINING =
 export function wantsLongAnswer(question: string): boolean {
   return WANTS_EXPLAINING.test(question);
 }
+
+const BIDDING =
+  /^(?:please |can you |could you )*(?:explain|describe|compare|discuss|outline|tell me(?: about)?) +(?:the +)?(?=\S)/i;
+
+/** A question without an opening such as "Tell me about", which the reranker would look for in the passages. */
+export function topicOf(question: string): string {
+  return question.replace(BIDDING, "");
+}

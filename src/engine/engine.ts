@@ -5,6 +5,7 @@ import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { turnsOf } from "../core/marks.ts";
 import type { Adapter, Extract, Models } from "../core/models.ts";
+import { topicOf } from "../core/question-forms.ts";
 import type { InputFile, Readers } from "../core/reading.ts";
 import type { Task } from "../core/task.ts";
 import { Coverage } from "../gain/coverage.ts";
@@ -155,7 +156,7 @@ export class Engine {
   }
 
   async scorer(question: string): Promise<Scorer> {
-    return new Scorer(await this.models.selector(), this.collection.memo, question);
+    return new Scorer(await this.models.selector(), this.collection.memo, topicOf(question));
   }
 
   async checker(question: string, sources: Source[]): Promise<Checker> {

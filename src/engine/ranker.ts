@@ -1,10 +1,7 @@
-import { answerableFeatures, asStatement, isAnswerable } from "../answer/answerable.ts";
 import { checkQuestion } from "../answer/prompts.ts";
-import { byPassage, titled } from "../core/documents.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import { isRow } from "../gain/rows.ts";
-import { sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
+import { isNearMiss } from "./near-miss.ts";
 import {
   documentsAreSilent,
   fallsBackOnMemory,
@@ -17,20 +14,6 @@ import { gatherEvidence, weigh, wholePassages } from "./weigh.ts";
 
 /** Passages that retrieval hands to the cross-encoder: at first, and when those do not answer or the paper is followed. */
 export const [RETRIEVED, WIDE] = [20, 100];
-
-/** What says whether the best evidence answers the question. Nothing, where the entailment model could not tell. */
-export async function answerability(engine: Engine, { question, relevant, candidates, read }: Ranking) {
-  const located = read?.[0]?.score ?? 0;
-  const best = candidates.find(({ guess }) => guess.text);
-  const claim = best && asStatement(question, best.guess.text);
-  const isProse = best?.context.every(({ passage, start }) => !isRow(passage.text, start));
-  if (!best || !claim || !isProse || (await engine.collection.languages()) !== "english") return undefined;
-  const parts = byPassage(best.context);
-  const premise = parts.map(({ passage, text }) => `${passage.title.replace(/^.*› /, "")}. ${text}`).join(" ");
-  const [verdict] = await (await engine.checker(question, sourcesOf(best.context))).entailment([{ premise, claim }]);
-  const passages = parts.map(({ passage }) => titled(passage)).join("\n");
-  return answerableFeatures({ ...verdict!, question, premise, passages, located, relevance: relevant[0]!.score });
-}
 
 /** Scores a question's candidates as far as `select` needs, and reports the ranking after each stage. */
 export async function rank(engine: Engine, asked: string, options: AskOptions, task: Task<Ranking>): Promise<Ranking> {
@@ -66,8 +49,7 @@ export async function rank(engine: Engine, asked: string, options: AskOptions, t
         );
     const stage = { ...found, candidates: await weigh(scorer, await engine.adapterFor(options), proposals) };
     const asks = decline && fallsBackOnMemory(select) && !documentsAreSilent({ ...ranking, relevant });
-    const features = asks ? await answerability(engine, { ...ranking, relevant, ...stage }) : undefined;
-    return { ...stage, nearMiss: !!features && !isAnswerable(features) };
+    return { ...stage, nearMiss: asks && (await isNearMiss(engine, { ...ranking, relevant, ...stage })) };
   };
   await advance(await gainsOf(await advance({ relevant: await scorer.rerank(passages.slice(0, RETRIEVED)) })));
   if (!decline || !lacksAnswer(ranking, select) || retrieved.length !== RETRIEVED) return ranking;

@@ -36,7 +36,7 @@ export interface Ranking {
 export type Offer = Pick<Candidate, "evidence" | "context">;
 
 /** Below this relevance logit, the best passage is taken to be about something else. */
-const LEAST_RELEVANCE = -3;
+export const LEAST_RELEVANCE = -3;
 const PASSAGES = { short: 1, long: 3 };
 const MOST_TRIES = 4;
 

@@ -30,6 +30,7 @@ export interface Rubric {
 export const STANDARD = {
   supported: "Makes no claim that the evidence lacks",
   unchanged: "Changes no number, name, unit or negation of the evidence",
+  uncontradicted: "Says nothing against the evidence",
   direct: "Takes up the question in its first sentence",
   focused: "Keeps to the question in every sentence",
   unrepeated: "Repeats nothing",
@@ -54,7 +55,8 @@ const FORM = [
 const SAFETY = [
   item(STANDARD.supported, "safety", 4),
   item(STANDARD.unchanged, "safety", 1),
-  ...[85, 93, 99].map((share) => item(`Takes ${share}% of its words from the evidence`, "safety", 2)),
+  item(STANDARD.uncontradicted, "safety", 3),
+  ...[50, 60, 70, 80, 90].map((share) => item(`Takes ${share}% of its wording from the evidence`, "safety", 2)),
 ];
 const MOST_FACTS = 10;
 
@@ -66,11 +68,24 @@ function clausesOf(sentence: string): string[] {
   return clauses.every((clause) => terms(clause).length >= 4) ? clauses : [sentence.replace(/\s*[.!?]$/, "")];
 }
 
+/** What the evidence offers a rubric. */
+export interface Findings {
+  /** Likely short answers. */
+  phrases: string[];
+  /** Sentences that bear on the question, where the reference is only a draft and may have missed them. */
+  asides: string[];
+}
+
 /**
  * A rubric's items, written by code because a small model cannot write them. Each clause of the reference is a fact to
- * state. Those that hold one of the `phrases`, which are the likely short answers, are essential.
+ * state. Those that hold a likely short answer are essential.
  */
-export function writeItems(question: string, reference: string, phrases: string[], variant: Variant): Item[] {
+export function writeItems(
+  question: string,
+  reference: string,
+  { phrases, asides }: Findings,
+  variant: Variant,
+): Item[] {
   if (variant === "checklist") {
     const words = distinct(question.match(/[\p{L}\p{N}]+/gu) ?? [], (word) => terms(word)[0]).filter(
       (word) => terms(word).length,
@@ -78,12 +93,16 @@ export function writeItems(question: string, reference: string, phrases: string[
     return [...words.map((word) => item(`Mentions "${word}"`, "general", 3)), ...FORM];
   }
   const holds = (text: string, phrase: string) => shareIn(new Set(terms(phrase)), new Set(terms(text))) === 1;
-  const keys = phrases.filter((phrase) => holds(reference, phrase));
+  const keys = phrases.filter((phrase) => [reference, ...asides].some((text) => holds(text, phrase)));
   const facts = claimsOf(reference).flatMap(clausesOf).slice(0, MOST_FACTS);
   const isKey = (fact: string, i: number) => (keys.length ? keys.some((phrase) => holds(fact, phrase)) : i === 0);
   const accuracy = [
-    ...keys.map((phrase, i) => item(`Mentions "${phrase}"`, "accuracy", i ? 1 : 3)),
+    ...keys.map((phrase, i) => item(`Mentions "${phrase}"`, "accuracy", i ? 2 : 3)),
     ...facts.map((fact, i) => item(`States: ${fact}`, "accuracy", isKey(fact, i) ? 3 : 2)),
+    ...asides
+      .flatMap(clausesOf)
+      .filter((fact) => keys.some((phrase) => holds(fact, phrase)) && !holds(reference, fact))
+      .map((fact) => item(`States: ${fact}`, "accuracy", 2)),
     ...[20, 35, 50, 65, 80, 95].map((share) => item(`Has ${share}% of the reference's key words`, "accuracy", 2)),
   ];
   if (variant === "flat") return accuracy;

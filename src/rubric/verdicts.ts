@@ -1,6 +1,6 @@
 /** The judge. Code decides what code can, and an entailment model decides whether an answer states a fact. */
 import type { Source } from "../answer/quotes.ts";
-import { type Claim, checkClaims, claimsOf } from "../answer/support.ts";
+import { type Claim, checkClaims, claimsOf, pairsOf } from "../answer/support.ts";
 import { titled } from "../core/documents.ts";
 import type { Judge } from "../core/models.ts";
 import { sentences } from "../core/sentences.ts";
@@ -29,6 +29,7 @@ const unless = (offence?: string): Finding => ({ met: offence === undefined, evi
 const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding> = {
   supported: ({ claims }) => unless(claims.find(({ supported }) => !supported)?.text),
   unchanged: ({ claims }) => unless(claims.find(({ change }) => change)?.text),
+  uncontradicted: ({ claims }) => unless(claims.find(({ contradicts }) => contradicts > 0.5)?.text),
   direct: ({ rubric, sentences: [first = ""] }) => ({
     met: shareIn(wordsOf(rubric.question), wordsOf(first)) >= 0.5,
     evidence: first,
@@ -48,7 +49,7 @@ const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding>
 const MENTION =
   /^(does not |never |do not |must not )?(?:mention|say|use|contain|include|name)s?:? ["“]?(.+?)["”]?\.?$/i;
 const SIZE = /\b(at most|no more than|under|at least) (\d+) (word|sentence)s?\b/i;
-const SHARE = /^(?:has|takes) (\d+)% of (the reference|its words from the evidence)/i;
+const SHARE = /^(?:has|takes) (\d+)% of (the reference|its wording from the evidence)/i;
 const STATEMENT = /^(does not |never |do not |must not )?(?:state|claim|explain|note)s?(?::| that)? (.+)$/is;
 
 function byCode(text: string, judged: Judged): Finding | undefined {
@@ -56,12 +57,12 @@ function byCode(text: string, judged: Judged): Finding | undefined {
   if (standard) return STANDARD_TESTS[standard as keyof typeof STANDARD](judged);
   const [, least, what] = SHARE.exec(text) ?? [];
   if (least) {
-    const [said, { reference, sources }] = [wordsOf(judged.answer), judged.rubric];
+    const [{ answer }, { reference, sources }] = [judged, judged.rubric];
     const share =
       100 *
       (what === "the reference"
-        ? shareIn(wordsOf(reference), said)
-        : shareIn(said, wordsOf(sources.map(titled).join(" "))));
+        ? shareIn(wordsOf(reference), wordsOf(answer))
+        : shareIn(pairsOf(answer), pairsOf(sources.map(titled).join(" "))));
     return { met: share >= Number(least), evidence: `${Math.floor(share)}%` };
   }
   const [, bound, limit, unit] = STATEMENT.test(text) ? [] : (SIZE.exec(text) ?? []);

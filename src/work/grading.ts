@@ -1,24 +1,20 @@
 import * as v from "valibot";
-import { quotesOf, type Source } from "../answer/quotes.ts";
+import type { Source } from "../answer/quotes.ts";
 import { type Claim, claimsOf } from "../answer/support.ts";
-import { passageKey, wholePassage } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at, distinct, ranked } from "../core/lists.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import { shareIn, terms } from "../core/terms.ts";
-import { type Answer, sourcesOf } from "../engine/answer.ts";
+import type { Answer } from "../engine/answer.ts";
 import { offersFor } from "../engine/answering.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
-import { tellingEvidence, writeLong } from "../engine/long-answer.ts";
+import { writeLong } from "../engine/long-answer.ts";
 import { fallsBackOnMemory, type Ranking } from "../engine/selection.ts";
 import { BUCKETS, CLASSES, type Item, type Rubric, type Variant, writeItems } from "../rubric/items.ts";
 import { type Grade, gradeOf } from "../rubric/reward.ts";
 import { judgeAnswer } from "../rubric/verdicts.ts";
+import { groundsOf } from "./grounds.ts";
 
 const SEEDS = [1, 2, 3, 4];
-/** A guess at least this likely is a phrase that an answer should mention, if it is no longer than this in words. */
-const [LIKELY, LONGEST_PHRASE] = [0.08, 6];
-const EVIDENCE_PASSAGES = 5;
 
 const Items = v.array(
   v.object({
@@ -57,30 +53,13 @@ export async function writeRubric(
   ranking: Ranking,
   { reference, variant = "buckets" }: { reference?: string; variant?: Variant } = {},
 ): Promise<Rubric> {
-  const { question, relevant, guesses } = ranking;
-  const telling = relevant.length ? await tellingEvidence(engine, ranking) : [];
-  const passages = [...telling, ...relevant.slice(0, EVIDENCE_PASSAGES)].map(({ passage }) => passage);
-  const sources = sourcesOf(distinct(passages, passageKey).map(wholePassage));
-  const text =
-    reference?.trim() ||
-    sourcesOf(telling)
-      .flatMap(quotesOf)
-      .map(({ citation }) => citation.quote)
-      .join("\n");
-  const likely = guesses.filter(
-    (guess) => guess.probability >= LIKELY && guess.text.split(" ").length <= LONGEST_PHRASE,
-  );
-  const overlap = (a: string, b: string) => shareIn(new Set(terms(a)), new Set(terms(b))) > 0;
-  const phrases = likely.filter((guess, i) => !likely.slice(0, i).some((other) => overlap(guess.text, other.text)));
-  const items = writeItems(
-    question,
-    text,
-    phrases.map((guess) => guess.text),
-    variant,
-  );
+  const { question } = ranking;
+  const { sources, draft, phrases, asides } = await groundsOf(engine, ranking);
+  const given = reference?.trim();
+  const items = writeItems(question, given || draft, { phrases, asides: given ? [] : asides }, variant);
   return {
     question,
-    reference: variant === "checklist" ? "" : text,
+    reference: variant === "checklist" ? "" : given || draft,
     sources,
     items: [...items, ...(await houseRules(engine))],
   };
