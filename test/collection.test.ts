@@ -1,10 +1,13 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { BLOCK_KINDS } from "../src/core/documents.ts";
 import { STORE_FORMAT } from "../src/core/storage.ts";
 import { Collection } from "../src/engine/collection.ts";
 import { addFiles } from "../src/engine/importing.ts";
+import { packContent, unpackContent } from "../src/engine/packed.ts";
+import { packText, sliceText } from "../src/engine/packed-text.ts";
 import { viewOf } from "../src/engine/view.ts";
 import { nodeReaders } from "../src/node/readers.ts";
 import { openFolderStore } from "../src/storage/folder-store.ts";
@@ -182,6 +185,74 @@ test("a long text is viewed in parts that hold all of it, and a passage opens it
   expect([parts.length, parts.join("")]).toEqual([4, record.text]);
   for (const span of record.passages)
     expect(textOf(viewOf(record, [span]))).toContain(record.text.slice(span.start, span.end));
+});
+
+test("packed content comes back the same, whole and in any slice", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "é", "’", "𝄞", "\ufeff"), maxLength: 900, size: "max" });
+  const optional = (name, value) => fc.record({ [name]: value }, { requiredKeys: [] });
+  const span = (...parts) =>
+    fc
+      .tuple(fc.record({ start: fc.nat(1100), end: fc.nat(1100) }), optional("page", fc.integer({ min: 1 })), ...parts)
+      .map((all) => Object.assign({}, ...all));
+  const blocks = fc.array(
+    span(fc.record({ kind: fc.constantFrom(...BLOCK_KINDS) }), optional("level", fc.constant(2))),
+  );
+  const passages = fc.array(span(fc.record({ title: fc.constantFrom("", "A", "B") }), optional("id", fc.string())));
+  fc.assert(
+    fc.property(fc.record({ text, blocks, passages }), (content) => {
+      const packed = packContent(content);
+      expect(unpackContent(packed)).toEqual(content);
+      for (const { start, end } of content.passages.filter(({ start, end }) => start <= end))
+        expect(sliceText(packed.text, start, end)).toBe(content.text.slice(start, end));
+    }),
+  );
+  expect(sliceText(packText(`\ud800${"a".repeat(300)}b`), 300, 302)).toBe("ab");
+});
+
+test("adding or removing a document reads and writes no other's records, and small ones are embedded together", async () => {
+  const store = await openFolderStore(scratch());
+  const collection = new Collection(store);
+  for (let i = 0; i < 20; i++) await put(collection, `${i}.txt`, `Berth ${i} is free.`);
+  const embedder = countingEmbedder();
+  const embed = vi.spyOn(embedder, "embed");
+  await collection.embed(embedder);
+  expect(embed).toHaveBeenCalledTimes(1);
+  const spies = ["get", "put", "delete", "all"].map((method) => vi.spyOn(store, method));
+  await put(collection, "new.txt", "A crane.");
+  const { id } = collection.details("new.txt");
+  await collection.embed(embedder);
+  await collection.remove("new.txt");
+  const calls = spies.flatMap(({ mock }) => mock.calls).filter(([table]) => !["imports", "learned"].includes(table));
+  expect(new Set(calls.map(([, key]) => key))).toEqual(new Set([id, `${id}-0`]));
+});
+
+test("a refresh finds what another process added, embedded and removed", async () => {
+  const folder = scratch();
+  const [one, other] = [await reopen(folder), await reopen(folder)];
+  for (const name of ["ant", "bee"]) await put(one, `${name}.txt`, name);
+  await other.refresh();
+  await one.remove("ant.txt");
+  await put(one, "cat.txt", "cat");
+  await one.embed(countingEmbedder());
+  await other.refresh();
+  expect(other.list()).toEqual(["bee.txt", "cat.txt"].map((name) => ({ name, passages: 1, embedded: 1 })));
+  expect(["ant", "cat"].map((term) => found(other, term))).toEqual([[], ["cat.txt"]]);
+});
+
+test("an older store's index is built again once, and it opens even if that cannot be saved", async () => {
+  const folder = scratch();
+  cpSync("test/stores/format-2", folder, { recursive: true });
+  const writesOnOpening = async (put) => {
+    const store = await openFolderStore(folder);
+    const spy = vi.spyOn(store, "put");
+    if (put) spy.mockImplementation(put);
+    const collection = new Collection(store);
+    await collection.refresh();
+    expect(found(collection, "gate")).toEqual(["house.md"]);
+    return spy.mock.calls.length;
+  };
+  expect(await writesOnOpening(() => Promise.reject(new Error("read-only")))).toBe(1);
+  expect([await writesOnOpening(), await writesOnOpening()]).toEqual([1, 0]);
 });
 
 test("a store of a newer format is refused", async () => {

@@ -10,7 +10,7 @@ import { checkLimit } from "../documents/limits.ts";
 import { listZip, type Zipped } from "../documents/zip.ts";
 import type { Collection } from "../engine/collection.ts";
 import type { Conversation } from "../engine/conversations.ts";
-import { type DocumentRecord, indexText } from "../engine/records.ts";
+import { type DocumentRecord, packRecord, plainRecord, type StoredDocument } from "../engine/records.ts";
 import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
 import { type Packed, zipStream } from "./zip-writer.ts";
 
@@ -36,7 +36,7 @@ export function exportCollection({ store }: Collection): ReadableStream<Uint8Arr
         const stored = await store.get(table, key);
         if (stored === undefined) continue;
         // The keyword index is quicker to build again than to check.
-        const value = table === "documents" ? { ...stored, postings: undefined } : stored;
+        const value = table === "documents" ? plainRecord(stored as StoredDocument) : stored;
         const content = new Blob([cbor.encode(value) as Uint8Array<ArrayBuffer>]);
         records.push(`${table}/${key}.cbor`);
         yield { path: records.at(-1)!, content, compress: table !== "originals" && table !== "vectors" };
@@ -116,20 +116,20 @@ export async function importCollection(
     const held = new Map<Carried, Set<string>>();
     for (const table of CARRIED) held.set(table, new Set(await store.keys(table)));
     const [names, origins] = [new Set(own.map(({ name }) => name)), new Set(own.map(({ origin }) => origin))];
-    const renamed = new Map<string, string>();
+    const [ownNames, renamed] = [new Map(own.map(({ id, name }) => [id, name])), new Map<string, string>()];
     const result: Imported = { added: [], present: 0, keptSelector: false };
     for (const { table, key, read } of records) {
       await step();
       const isHeld = held.get(table)!.has(key);
       if (table === "documents") {
         const record = (await read()) as DocumentRecord;
-        const name = own.find(({ id }) => id === key)?.name ?? freeName(record.name, (taken) => names.has(taken));
+        const name = ownNames.get(key) ?? freeName(record.name, (taken) => names.has(taken));
         renamed.set(record.name, name);
         names.add(name);
         const origin = origins.has(record.origin) ? undefined : record.origin;
         if (isHeld) result.present++;
         else {
-          await store.put(table, key, { ...record, id: key, name, origin, postings: indexText(record) });
+          await store.put(table, key, packRecord({ ...record, id: key, name, origin }));
           result.added.push(name);
         }
       } else if (table === "conversations") await importConversation(store, (await read()) as Conversation, renamed);

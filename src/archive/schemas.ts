@@ -1,10 +1,11 @@
 import * as v from "valibot";
+import { BLOCK_KINDS } from "../core/documents.ts";
 import type { Table } from "../core/storage.ts";
 
 const Count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const Strings = v.array(v.string());
 const Span = { start: Count, end: Count, page: v.optional(Count) };
-const Kind = v.picklist(["heading", "paragraph", "list-item", "code", "table-row"]);
+const Kind = v.picklist(BLOCK_KINDS);
 
 const DocumentSchema = v.object({
   id: v.string(),

@@ -7,8 +7,9 @@ const archives = () => import("../archive/collection-archive.ts");
 
 export function libraryCalls(session: Session) {
   return {
-    /** Returns once the files are stored. They are read afterwards. */
-    add: (files: InputFile[]) => session.inbox.take(files).then(() => session.goOn()),
+    /** Stores files, for `readTaken` to read. */
+    take: (files: InputFile[]) => session.inbox.take(files),
+    readTaken: async () => session.goOn(),
     /** Pauses or resumes reading and embedding. */
     setPaused: async (paused: boolean) => session.setPaused(paused),
     unlock: (password: string) => session.inbox.unlock(password).then(() => session.goOn()),

@@ -39,16 +39,13 @@ export class Inbox {
   ) {}
 
   async take(files: InputFile[]): Promise<void> {
-    for (const file of files) {
+    const keep = async (file: InputFile) => {
       const key = `${PREFIX}${Date.now()}-${String(this.serial++).padStart(7, "0")}-${crypto.randomUUID()}`;
-      try {
-        checkFile(file.name, file.content.size);
-        await this.store.put("imports", key, file);
-        this.show({ waiting: this.state.waiting + 1 });
-      } catch (error) {
-        this.note(failure(file.name, error));
-      }
-    }
+      checkFile(file.name, file.content.size);
+      await this.store.put("imports", key, file);
+      this.show({ waiting: this.state.waiting + 1 });
+    };
+    await Promise.all(files.map((file) => keep(file).catch((error: unknown) => this.note(failure(file.name, error)))));
   }
 
   /** Reads whatever waits. While paused, it only counts. */
@@ -100,9 +97,7 @@ export class Inbox {
   }
 
   private async list(): Promise<(Waiting & { key: string })[]> {
-    const keys = (await this.store.keys("imports")).filter((key) => key.startsWith(PREFIX));
-    const stored = await Promise.all(keys.map((key) => this.store.get<Waiting>("imports", key)));
-    const files = stored.flatMap((file, i) => (file ? { ...file, key: keys[i]! } : []));
+    const files = Array.from(await this.store.all<Waiting>("imports", PREFIX), ([key, file]) => ({ ...file, key }));
     const waiting = files.filter(({ locked }) => !locked?.length).length;
     this.show({ waiting, locked: files.flatMap(({ locked = [] }) => locked) });
     return files;

@@ -2,7 +2,7 @@ import { hasCode, messageOf } from "../core/errors.ts";
 import type { Languages } from "../core/models.ts";
 import { pace } from "../core/pace.ts";
 import { createQueue, type Task } from "../core/task.ts";
-import { Collection, type DocumentSummary, type EmbedProgress } from "../engine/collection.ts";
+import { Collection, type EmbedProgress } from "../engine/collection.ts";
 import { Engine } from "../engine/engine.ts";
 import { openIdbStore } from "../storage/idb-store.ts";
 import { progressOf, type Run, type TuneProgress } from "../tune/tune.ts";
@@ -10,10 +10,10 @@ import { Inbox, type InboxState } from "./inbox.ts";
 import { surviving } from "./ladder.ts";
 import { browserModels, type LadderStates } from "./model-ladders.ts";
 import { browserReaders } from "./readers.ts";
+import { type Listed, Reporter } from "./reporter.ts";
 import type { Settings } from "./settings.ts";
 
-export interface HostState extends LadderStates {
-  documents?: DocumentSummary[];
+export interface HostState extends LadderStates, Listed {
   languages?: Languages;
   inbox?: InboxState;
   paused?: boolean;
@@ -25,8 +25,16 @@ export interface HostState extends LadderStates {
   problem?: string;
 }
 
-/** Downloads report thousands of times. The page hears of it at most once in this many milliseconds. */
-const REPORT_INTERVAL = 40;
+/** Runs a job one at a time. Calls that come while it runs lead to one more run, and no more. */
+function coalesced(job: () => Promise<unknown>): () => Promise<unknown> {
+  const inTurn = createQueue();
+  let waiting: Promise<unknown> | undefined;
+  return () =>
+    (waiting ??= inTurn(() => {
+      waiting = undefined;
+      return job();
+    }));
+}
 
 /** An open collection in a page: models load in the background, and long jobs give way to questions. */
 export class Session {
@@ -38,15 +46,13 @@ export class Session {
   /** Jobs that took turns token by token would keep evicting each other from the generator's cache. */
   readonly generating = createQueue();
   private otherTabs!: BroadcastChannel;
-  private readonly state: HostState = {};
-  private report: Task<HostState>["report"];
-  private timer?: ReturnType<typeof setTimeout>;
+  private reporter!: Reporter<HostState>;
   private embedding = new AbortController();
   private readonly jobs = new Set<Promise<unknown>>();
 
   /** The task goes on reporting the state for as long as the worker lives. */
   async start(settings: Settings, task: Task<HostState>): Promise<void> {
-    this.report = task.report;
+    this.reporter = new Reporter<HostState>({}, (state) => task.report?.(state));
     this.name = `gainful-collection/${settings.collection}`;
     const collection = new Collection(await openIdbStore(settings.collection, () => this.show({ deleted: true })));
     const languages = await collection.languages();
@@ -58,8 +64,9 @@ export class Session {
       stored: () => this.changed(),
     });
     await collection.refresh();
+    this.reporter.collection = collection;
     this.otherTabs = new BroadcastChannel(this.name);
-    this.otherTabs.onmessage = () => collection.refresh().then(() => this.catchUp());
+    this.otherTabs.onmessage = coalesced(() => collection.refresh().then(() => this.catchUp()));
     this.show({ languages });
     this.goOn();
     this.inBackground(Promise.all([models.embedder(), models.extractor(), models.generator()]));
@@ -90,7 +97,7 @@ export class Session {
 
   /** Waits for the questions being asked. One that is only waiting for its generator leaves the processor free. */
   async givingWay(): Promise<void> {
-    while (this.jobs.size && this.state.generator?.phase === "ready") await Promise.allSettled(this.jobs);
+    while (this.jobs.size && this.reporter.state.generator?.phase === "ready") await Promise.allSettled(this.jobs);
   }
 
   /** Tells this page and other tabs of a change to the collection, once it has ended in any way. */
@@ -108,30 +115,27 @@ export class Session {
   }
 
   private catchUp(): void {
-    const secondsLeft = pace();
-    const report = ({ done, total }: EmbedProgress) => {
-      this.show({ documents: this.engine.list(), embeddingSeconds: secondsLeft(done, total) });
-      return this.givingWay();
-    };
-    const showTuning = async ({ learned }: Collection) => {
-      const [selector, answers, run] = await Promise.all([
-        learned.selector(),
-        learned.answerCount(),
-        learned.run<Run>(),
-      ]);
-      this.show({ tuning: { tuned: !!selector, answers, paused: run && progressOf(run) } });
-    };
-    this.show({ documents: this.engine.list(), problem: undefined });
-    const { signal } = this.embedding;
-    this.inBackground(surviving(() => this.engine.embed({ report, signal })));
-    this.inBackground(showTuning(this.engine.collection));
+    this.show({ problem: undefined });
+    this.inBackground(this.embed());
+    this.inBackground(this.showTuning());
   }
 
+  private readonly embed = coalesced(() => {
+    const secondsLeft = pace();
+    const report = ({ done, total }: EmbedProgress) => {
+      this.show({ embeddingSeconds: secondsLeft(done, total) });
+      return this.givingWay();
+    };
+    return surviving(() => this.engine.embed({ report, signal: this.embedding.signal }));
+  });
+
+  private readonly showTuning = coalesced(async () => {
+    const { learned } = this.engine.collection;
+    const [selector, answers, run] = await Promise.all([learned.selector(), learned.answerCount(), learned.run<Run>()]);
+    this.show({ tuning: { tuned: !!selector, answers, paused: run && progressOf(run) } });
+  });
+
   private show(change: HostState): void {
-    Object.assign(this.state, change);
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      void this.report?.(this.state);
-    }, REPORT_INTERVAL);
+    this.reporter.show(change);
   }
 }

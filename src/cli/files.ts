@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { constants, createWriteStream, openAsBlob } from "node:fs";
-import { access, readFile, rename, rm, stat } from "node:fs/promises";
+import { access, readFile, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { GainfulError, messageOf } from "../core/errors.ts";
+import { replaceFile } from "../storage/replace-file.ts";
 
 function naming(path: string) {
   return (cause: unknown): never => {
@@ -46,12 +46,8 @@ export function openInput<Result>(path: string, use: (content: Blob) => Promise<
 export async function writeOutput(path: string, content: BlobPart | ReadableStream<Uint8Array>): Promise<void> {
   const stream = content instanceof ReadableStream ? content : new Blob([content]).stream();
   const isDevice = (await stat(path).catch(() => undefined))?.isFile() === false;
-  const draft = isDevice ? path : `${path}.${randomUUID()}.tmp`;
-  try {
-    await pipeline(stream, createWriteStream(draft));
-    if (!isDevice) await rename(draft, path);
-  } catch (cause) {
-    if (!isDevice) await rm(draft, { force: true }).catch(() => {});
+  const write = (to: string) => pipeline(stream, createWriteStream(to));
+  await (isDevice ? write(path) : replaceFile(path, write)).catch((cause: unknown) => {
     throw new GainfulError("storage", `Could not save ${path} (${messageOf(cause)}).`, cause);
-  }
+  });
 }

@@ -4,8 +4,11 @@ export interface Span {
   end: number;
 }
 
+/** Their order is part of the stored format. */
+export const BLOCK_KINDS = ["heading", "paragraph", "list-item", "code", "table-row"] as const;
+
 export interface Block extends Span {
-  kind: "heading" | "paragraph" | "list-item" | "code" | "table-row";
+  kind: (typeof BLOCK_KINDS)[number];
   /** A heading's depth, from 1. */
   level?: number;
   page?: number;

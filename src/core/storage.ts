@@ -12,13 +12,19 @@ export const TABLES = [
   "conversations",
 ] as const;
 export type Table = (typeof TABLES)[number];
+/** Each record of these lists, as `documents`, the names of those that it was made from. */
+export const NAMING_TABLES = ["cache", "conversations"] as const;
 
 /** One collection's records. Values are structured clones; each write is atomic. */
 export interface Store {
   get<T>(table: Table, key: string): Promise<T | undefined>;
   put(table: Table, key: string, value: unknown): Promise<void>;
   delete(table: Table, key: string): Promise<void>;
-  keys(table: Table): Promise<string[]>;
+  has(table: Table, key: string): Promise<boolean>;
+  keys(table: Table, prefix?: string): Promise<string[]>;
+  all<T>(table: Table, prefix?: string): Promise<Map<string, T>>;
+  /** The keys of the records that list a document. */
+  naming(table: (typeof NAMING_TABLES)[number], document: string): Promise<string[]>;
 }
 
 export function checkCollectionName(name: string): string {

@@ -35,9 +35,7 @@ export class Conversations {
 
   /** The latest first. */
   async list(): Promise<Conversation[]> {
-    const keys = await this.store.keys("conversations");
-    const all = await Promise.all(keys.map((key) => this.store.get<Conversation>("conversations", key)));
-    return all.filter((one) => one !== undefined).sort((a, b) => b.time - a.time);
+    return [...(await this.store.all<Conversation>("conversations")).values()].sort((a, b) => b.time - a.time);
   }
 
   async get(name: string): Promise<Conversation | undefined> {
@@ -60,7 +58,10 @@ export class Conversations {
   /** Erases the answers that quote a document which is no longer held. Their questions stay. */
   forget(document: string): Promise<void> {
     return this.inTurn(async () => {
-      for (const one of await this.list()) if (one.documents.includes(document)) await this.save(one);
+      for (const key of await this.store.naming("conversations", document)) {
+        const one = await this.store.get<Conversation>("conversations", key);
+        if (one) await this.save(one);
+      }
     });
   }
 

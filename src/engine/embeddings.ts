@@ -1,14 +1,9 @@
-import { type Passage, titled } from "../core/documents.ts";
+import { titled } from "../core/documents.ts";
 import { chunks } from "../core/lists.ts";
 import type { Embedder } from "../core/models.ts";
 import { packVectors } from "../search/vectors.ts";
+import type { Held } from "./held.ts";
 import { BATCH_PASSAGES, type VectorRecord } from "./records.ts";
-
-/** A document's passages and vectors. A step of NaN marks a passage that has no vector yet. */
-export interface Embedded {
-  passages: Passage[];
-  vectors: VectorRecord[];
-}
 
 /** A batch and a row of it. */
 type Place = [VectorRecord, number];
@@ -25,47 +20,44 @@ function assembled(places: (Place | undefined)[], like: VectorRecord): VectorRec
   return { codes, steps, embedder: like.embedder };
 }
 
-function placeIn(batch: VectorRecord | undefined, row: number): Place | undefined {
-  return batch && !Number.isNaN(batch.steps[row]) ? [batch, row] : undefined;
-}
-
-const counts = new WeakMap<VectorRecord, number>();
-
-export function embeddedCount({ vectors }: Embedded): number {
-  let total = 0;
-  for (const batch of vectors) {
-    if (!counts.has(batch)) counts.set(batch, batch.steps.filter((step) => !Number.isNaN(step)).length);
-    total += counts.get(batch)!;
-  }
-  return total;
+function placeOf({ vectors }: Held, passage: number): Place | undefined {
+  const [batch, row] = [vectors[Math.floor(passage / BATCH_PASSAGES)], passage % BATCH_PASSAGES];
+  return batch && !Number.isNaN(batch.steps[row] ?? Number.NaN) ? [batch, row] : undefined;
 }
 
 /** The vectors of a new version of a document, for those of its passages that the old one had too. */
-export function carriedOver(earlier: Embedded, passages: Passage[]): VectorRecord[] {
+export function carriedOver(earlier: Held, later: Held): VectorRecord[] {
   const [like] = earlier.vectors;
   if (!like) return [];
-  const placeOf = (i: number) => placeIn(earlier.vectors[Math.floor(i / BATCH_PASSAGES)], i % BATCH_PASSAGES);
-  const known = new Map(earlier.passages.map((passage, i) => [titled(passage), placeOf(i)]));
-  return chunks(passages, BATCH_PASSAGES).map((batch) =>
-    assembled(
-      batch.map((passage) => known.get(titled(passage))),
-      like,
-    ),
-  );
+  const known = new Map(earlier.passages().map((passage, i) => [titled(passage), placeOf(earlier, i)]));
+  const places = later.passages().map((passage) => known.get(titled(passage)));
+  return chunks(places, BATCH_PASSAGES).map((batch) => assembled(batch, like));
 }
 
-/** Completes a document's first batch that lacks vectors. */
-export async function embedNext({ passages, vectors }: Embedded, embedder: Embedder) {
-  const holed = vectors.findIndex(({ steps }) => steps.includes(Number.NaN));
-  const batch = holed < 0 ? vectors.length : holed;
-  const members = passages.slice(batch * BATCH_PASSAGES, (batch + 1) * BATCH_PASSAGES);
-  const held = members.map((_, row) => placeIn(vectors[batch], row));
-  const texts = members.filter((_, row) => !held[row]).map(titled);
+/** A document's first batch that lacks vectors: the places of those that it has, and the texts of the rest. */
+function nextBatch(held: Held) {
+  let first = held.embedded === held.vectors.length * BATCH_PASSAGES ? held.embedded : 0;
+  while (placeOf(held, first)) first++;
+  const batch = Math.floor(first / BATCH_PASSAGES);
+  const start = batch * BATCH_PASSAGES;
+  const places = Array.from({ length: Math.min(BATCH_PASSAGES, held.size - start) }, (_, i) =>
+    placeOf(held, start + i),
+  );
+  return { held, batch, places, texts: places.flatMap((place, i) => (place ? [] : titled(held.passage(start + i)))) };
+}
+
+/** Completes a batch each of as many documents as give the embedder a full batch's work. */
+export async function embedNext(unfinished: Iterable<Held>, embedder: Embedder) {
+  const [due, texts]: [ReturnType<typeof nextBatch>[], string[]] = [[], []];
+  for (const held of unfinished) {
+    due.push(nextBatch(held));
+    if (texts.push(...due.at(-1)!.texts) >= BATCH_PASSAGES) break;
+  }
   const fresh = { ...packVectors(await embedder.embed(texts)), embedder: embedder.fingerprint };
   let count = 0;
-  const record = assembled(
-    held.map((place) => place ?? [fresh, count++]),
-    fresh,
-  );
-  return { batch, record, count };
+  const batches = due.map(({ held, batch, places }) => {
+    const filled = places.map((place): Place => place ?? [fresh, count++]);
+    return { held, batch, vectors: assembled(filled, fresh) };
+  });
+  return { batches, count };
 }

@@ -3,7 +3,8 @@ import { fileHash } from "../core/hash.ts";
 import type { InputFile, Readers, Reading, ReadProgress } from "../core/reading.ts";
 import type { Store } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import type { Collection, Stored } from "./collection.ts";
+import type { Collection } from "./collection.ts";
+import type { Stored } from "./filing.ts";
 
 export interface Added extends Pick<Stored, "earlier"> {
   /** The document's name in the collection. */
@@ -26,9 +27,8 @@ export interface AddTask extends Task<Added> {
 /** OCR is slow, so each page's result is stored until the whole file has been read. */
 async function readResumably(store: Store, readers: Readers, file: InputFile, key: string, task: AddTask) {
   const prefix = `scan-${key}-`;
-  const stored = async () => (await store.keys("imports")).filter((name) => name.startsWith(prefix));
-  const scans = new Map<number, unknown>();
-  for (const name of await stored()) scans.set(Number(name.slice(prefix.length)), await store.get("imports", name));
+  const stored = await store.all("imports", prefix);
+  const scans = new Map(Array.from(stored, ([name, scan]) => [Number(name.slice(prefix.length)), scan]));
   const report = async ({ scan, ...progress }: ReadProgress) => {
     if (scan) await store.put("imports", prefix + scan[0], scan[1]);
     await task.onPages?.({ ...progress, file: file.name });
@@ -41,7 +41,8 @@ async function readResumably(store: Store, readers: Readers, file: InputFile, ke
       { signal: task.signal, report },
     );
   } finally {
-    if (!task.signal?.aborted) for (const name of await stored()) await store.delete("imports", name);
+    if (!task.signal?.aborted)
+      for (const name of await store.keys("imports", prefix)) await store.delete("imports", name);
   }
 }
 

@@ -63,10 +63,7 @@ export class Memo {
 
   /** Deletes everything that was computed from a document. */
   async forget(document: string): Promise<void> {
-    for (const key of await this.store.keys("cache")) {
-      const record = await this.store.get<MemoRecord<unknown>>("cache", key);
-      if (record?.documents.includes(document)) await this.store.delete("cache", key);
-    }
+    await Promise.all((await this.store.naming("cache", document)).map((key) => this.store.delete("cache", key)));
   }
 
   private async save(key: string, fresh: MemoRecord<unknown>): Promise<void> {

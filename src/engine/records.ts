@@ -1,11 +1,11 @@
-import { type DocumentText, type Passage, titled } from "../core/documents.ts";
+import { type DocumentText, titled } from "../core/documents.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Reading } from "../core/reading.ts";
-import { shareIn, terms } from "../core/terms.ts";
-import { buildPostings, type Postings } from "../search/keywords.ts";
+import { type TermBags, termBags } from "../search/term-bags.ts";
 import type { VectorBatch } from "../search/vectors.ts";
+import { type Content, type PackedContent, packContent, unpackContent } from "./packed.ts";
 
-/** A row of the `documents` table. Its key is `id`. */
+/** A document in its plain form, which archives hold, as did the `documents` table before format 4. */
 export interface DocumentRecord extends Reading {
   /** A hash of the text and its passages. */
   id: string;
@@ -15,8 +15,18 @@ export interface DocumentRecord extends Reading {
   origin?: string;
   /** A hash of the file and of how it was read. With it, the file is in the `originals` table under the same key. */
   source?: string;
-  postings: Postings;
 }
+
+export type Details = Omit<DocumentRecord, keyof Content>;
+
+/** A row of the `documents` table. Its key is the id. */
+export interface PackedRecord {
+  details: Details;
+  content: PackedContent;
+  bags: TermBags;
+}
+
+export type StoredDocument = PackedRecord | DocumentRecord;
 
 /** A row of the `vectors` table. */
 export interface VectorRecord extends VectorBatch {
@@ -35,24 +45,21 @@ export function documentId({ text, passages }: DocumentText): Promise<string> {
   return contentHash([text, passages]);
 }
 
-export function indexText({ text, passages }: DocumentText): Postings {
-  return buildPostings(passages.map(({ title, start, end }) => titled({ title, text: text.slice(start, end) })));
+function detailsOf({ id, name, origin, source, title, warnings, layout }: DocumentRecord): Details {
+  return { id, name, origin, source, title, warnings, layout };
 }
 
-export function passagesOf({ id, name, text, passages }: DocumentRecord): Passage[] {
-  return passages.map((span, i) => ({
-    id: span.id ?? `${id.slice(0, 10)}-${i + 1}`,
-    document: name,
-    title: span.title,
-    text: text.slice(span.start, span.end),
-    start: span.start,
-    ...(span.page && { page: span.page }),
-  }));
+export function packRecord(record: DocumentRecord): PackedRecord {
+  const { text, passages } = record;
+  return {
+    details: detailsOf(record),
+    content: packContent(record),
+    bags: termBags(passages.map(({ title, start, end }) => titled({ title, text: text.slice(start, end) }))),
+  };
 }
 
-/** Whether half of the shorter text's pairs of words are in the other too. */
-export function areVersions(a: string, b: string): boolean {
-  const pairsOf = (text: string) => new Set(terms(text.slice(0, 1e6)).map((term, i, all) => `${all[i - 1]} ${term}`));
-  const [few, many] = [pairsOf(a), pairsOf(b)].sort((x, y) => x.size - y.size);
-  return shareIn(few!, many!) >= 0.5;
+export function plainRecord(stored: DocumentRecord | Omit<PackedRecord, "bags">): DocumentRecord {
+  if ("content" in stored) return { ...stored.details, ...unpackContent(stored.content) };
+  const { text, blocks, passages } = stored;
+  return { ...detailsOf(stored), text, blocks, passages };
 }

@@ -43,12 +43,12 @@ function quoting(question: string, evidence: Evidence, survey: Answer["survey"])
 }
 
 function fromTables(engine: Engine, question: string, names: string[]): Reply | undefined {
+  const { collection } = engine;
   const results = names.flatMap((name) => {
-    const { text, blocks } = engine.collection.record(name);
+    if (!collection.hasTables(name)) return [];
+    const { text, blocks } = collection.record(name);
     const rows = blocks.filter(({ kind }) => kind === "table-row");
-    return rows.length
-      ? tablesIn(text, rows, engine.collection.passages([name])).flatMap((table) => calculate(question, table) ?? [])
-      : [];
+    return tablesIn(text, rows, collection.passages([name])).flatMap((table) => calculate(question, table) ?? []);
   });
   const [best, next]: (Calculation | undefined)[] = ranked(results, ({ fit }) => fit);
   if (!best) return undefined;

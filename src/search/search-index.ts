@@ -1,15 +1,17 @@
 import { otherCodes } from "../core/codes.ts";
 import { type Hit, type Passage, titled } from "../core/documents.ts";
 import { terms } from "../core/terms.ts";
-import { keywordScores, type Postings, rarity } from "./keywords.ts";
+import type { Bm25 } from "./keywords.ts";
 import { scanVectors, type VectorBatch } from "./vectors.ts";
 
-/** One document's part of the index. Adding or removing a document touches no other. */
+/** One document, as a search sees it. */
 export interface Segment {
-  passages: Passage[];
-  postings: Postings;
+  /** In passages. */
+  size: number;
   /** Vectors for the passages from the first on. Fewer than all while embedding is under way. */
   vectors: VectorBatch[];
+  passage(index: number): Passage;
+  passageId(index: number): string;
 }
 
 /** The share of a fused score that comes from keywords. */
@@ -21,30 +23,29 @@ function largest(scores: Float32Array): number {
   return top;
 }
 
-/** Mixes two scores, each as a share of its best. A passage without a vector (NaN) stands on its keywords alone. */
-function fuse(keywords: Float32Array, similarities: Float32Array): Float32Array {
-  const [topKeywords, topSimilarity] = [largest(keywords), largest(similarities)];
-  return keywords.map((score, i) => {
-    const share = score / topKeywords;
+/** Mixes similarity into the keyword scores, each as a share of its best. Without a vector (NaN), keywords stand alone. */
+function fuse(scores: Float32Array, similarities: Float32Array): void {
+  const [topKeywords, topSimilarity] = [largest(scores), largest(similarities)];
+  for (let i = 0; i < scores.length; i++) {
+    const share = scores[i]! / topKeywords;
     const similarity = similarities[i]! / topSimilarity;
-    return Number.isNaN(similarity) ? share : KEYWORD_SHARE * share + (1 - KEYWORD_SHARE) * similarity;
-  });
+    scores[i] = Number.isNaN(similarity) ? share : KEYWORD_SHARE * share + (1 - KEYWORD_SHARE) * similarity;
+  }
 }
 
-/** BM25 and an exact vector scan over a collection's segments. */
-export class SearchIndex {
-  private readonly postings: Postings[];
+type Admits = (segment: Segment, index: number) => boolean;
 
-  /** With `only`, a search ranks exactly the passages with those ids. */
+/** BM25 and an exact vector scan over some segments. Of equal scores, the earlier segment's comes first. */
+export class SearchIndex {
+  /** `keywords` is over the same segments. With `only`, a search ranks exactly the passages with those ids. */
   constructor(
     private readonly segments: Segment[],
+    private readonly keywords: Bm25,
     private readonly only?: Set<string>,
-  ) {
-    this.postings = segments.map(({ postings }) => postings);
-  }
+  ) {}
 
   rarity(term: string): number {
-    return rarity(this.postings, term);
+    return this.keywords.rarity(term);
   }
 
   /**
@@ -52,40 +53,37 @@ export class SearchIndex {
    * out, and so are those about another code than the query's, which the models would take for a close match.
    */
   search(query: string | string[], top: number, vector?: Float32Array): Hit[] {
-    const keywords = keywordScores(this.postings, Array.isArray(query) ? query : terms(query));
-    const scores = vector ? fuse(keywords, this.similarities(vector, keywords.length)) : keywords;
-    const isOther = otherCodes(Array.isArray(query) ? "" : query);
-    return this.best(scores, top, (passage) => this.only?.has(passage.id) ?? !isOther(titled(passage)));
-  }
-
-  private similarities(vector: Float32Array, count: number): Float32Array {
-    const scores = new Float32Array(count).fill(Number.NaN);
-    let base = 0;
-    for (const { passages, vectors } of this.segments) {
-      let offset = base;
-      for (const batch of vectors) {
-        scanVectors(batch, vector, scores, offset);
-        offset += batch.steps.length;
-      }
-      base += passages.length;
+    const scores = this.keywords.scores(Array.isArray(query) ? query : terms(query));
+    if (vector) {
+      const similarities = new Float32Array(scores.length);
+      scanVectors(this.segments, vector, similarities);
+      fuse(scores, similarities);
     }
-    return scores;
+    const { only } = this;
+    if (only) return this.best(scores, top, (segment, index) => only.has(segment.passageId(index)));
+    const isOther = otherCodes(Array.isArray(query) ? "" : query);
+    // Reading a passage costs more than scoring it, so the search is widened only when too many are left out.
+    for (let wanted = top; ; wanted *= 8) {
+      const hits = this.best(scores, wanted);
+      const kept = hits.filter(({ passage }) => !isOther(titled(passage)));
+      if (kept.length >= top || hits.length < wanted) return kept.slice(0, top);
+    }
   }
 
-  private best(scores: Float32Array, top: number, admits: (passage: Passage) => boolean): Hit[] {
-    let hits: Hit[] = [];
-    let floor = this.only ? -Infinity : 0;
+  private best(scores: Float32Array, top: number, admits?: Admits): Hit[] {
+    let found: { segment: Segment; index: number; score: number }[] = [];
+    let floor = admits ? -Infinity : 0;
     let place = 0;
-    const trim = () => hits.sort((a, b) => b.score - a.score).slice(0, top);
-    for (const { passages } of this.segments) {
-      for (const passage of passages) {
+    const trim = () => found.sort((a, b) => b.score - a.score).slice(0, top);
+    for (const segment of this.segments) {
+      for (let index = 0, { size } = segment; index < size; index++) {
         const score = scores[place++]!;
-        if (score > floor && admits(passage) && hits.push({ passage, score }) === 2 * top) {
-          hits = trim();
-          floor = hits[top - 1]!.score;
+        if (score > floor && (!admits || admits(segment, index)) && found.push({ segment, index, score }) === 2 * top) {
+          found = trim();
+          floor = found[top - 1]!.score;
         }
       }
     }
-    return trim();
+    return trim().map(({ segment, index, score }) => ({ passage: segment.passage(index), score }));
   }
 }

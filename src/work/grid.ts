@@ -11,7 +11,7 @@ export async function* grid(
   task: Task = {},
 ): AsyncGenerator<Cell> {
   for (const document of options.documents ?? engine.list().map(({ name }) => name)) {
-    const cause = engine.collection.record(document).warnings.join(" ");
+    const cause = engine.collection.details(document).warnings.join(" ");
     for (const question of questions) {
       try {
         const answer = await engine.ask(question, { ...options, documents: [document] }, { signal: task.signal });

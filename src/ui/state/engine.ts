@@ -3,12 +3,14 @@ import { type Connection, connect } from "../../browser/bridge.ts";
 import type { Host } from "../../browser/host.ts";
 import type { HostState } from "../../browser/session.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import { sum } from "../../core/numbers.ts";
 import { saveAppFiles } from "./offline.ts";
 import { currentSettings } from "./preferences.ts";
 
 export const LADDERS = 3;
 export const state = signal<HostState>({});
 export const documents = computed(() => state.value.documents ?? []);
+export const passageCount = computed(() => sum(documents.value.map(({ passages }) => passages)));
 export const ladders = computed(() =>
   [state.value.encoders, state.value.checkers, state.value.generator].filter((ladder) => !!ladder),
 );
@@ -44,7 +46,7 @@ export function startEngine(): void {
   connection = connect<Host>(new Worker(new URL("../../../workers/engine.ts", import.meta.url), { type: "module" }));
   state.value = { documents: state.value.documents };
   const report = (next: HostState) => {
-    state.value = next;
+    state.value = { documents: state.value.documents, ...next };
   };
   started = connection.api.start(currentSettings(), { report });
   started.catch(showProblem);

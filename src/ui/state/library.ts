@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { fromEvent } from "file-selector";
+import { chunks } from "../../core/lists.ts";
 import type { InputFile } from "../../core/reading.ts";
 import { isClutter } from "../../documents/formats.ts";
 import type { Added } from "../../engine/importing.ts";
@@ -13,10 +14,15 @@ import { viewing } from "./viewer.ts";
 /** How many drops are still being stored. Until they are, the engine must not be restarted. */
 export const arriving = signal(0);
 
+/** Handing thousands of files to the worker at once would hold the page up. */
+const FILES_A_MESSAGE = 100;
+
 async function add(files: InputFile[]): Promise<void> {
   arriving.value++;
   try {
-    await (await engine()).api.add(files);
+    const { api } = await engine();
+    for (const some of chunks(files, FILES_A_MESSAGE)) await api.take(some);
+    await api.readTaken();
   } finally {
     arriving.value--;
   }

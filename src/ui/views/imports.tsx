@@ -1,9 +1,9 @@
 import { counted } from "../../core/amounts.ts";
-import { sum } from "../../core/numbers.ts";
 import { timeLeft } from "../../core/pace.ts";
 import type { Added } from "../../engine/importing.ts";
-import { documents, state, withEngine } from "../state/engine.ts";
+import { passageCount, state, withEngine } from "../state/engine.ts";
 import { arriving, keepBoth } from "../state/library.ts";
+import { LongList } from "./long-list.tsx";
 import { PasswordForm } from "./password-form.tsx";
 
 function notesOn({ file, given, status, error, warnings = [] }: Added): string {
@@ -19,10 +19,11 @@ function notesOn({ file, given, status, error, warnings = [] }: Added): string {
 
 function Notes({ notes }: { notes: Added[] }) {
   const failed = notes.filter(({ status }) => status === "failed");
+  const failuresFirst = [...failed, ...notes.filter(({ status }) => status !== "failed")];
   return (
     <div class="note file-notes" data-tone={failed.length ? "bad" : undefined}>
-      <ul>
-        {[...failed, ...notes.filter((note) => !failed.includes(note))].map((note, i) => (
+      <LongList items={failuresFirst}>
+        {(note, i) => (
           <li key={i}>
             <strong>{note.given ?? note.file}</strong>
             {note.status === "failed" && " was not added"}. {notesOn(note)}{" "}
@@ -32,8 +33,8 @@ function Notes({ notes }: { notes: Added[] }) {
               </button>
             )}
           </li>
-        ))}
-      </ul>
+        )}
+      </LongList>
       <button type="button" onClick={() => withEngine((api) => api.dismiss())}>
         Dismiss
       </button>
@@ -42,9 +43,9 @@ function Notes({ notes }: { notes: Added[] }) {
 }
 
 function Progress() {
-  const { inbox, paused, embeddingSeconds, encoders } = state.value;
-  const passages = sum(documents.value.map((document) => document.passages));
-  const embedded = sum(documents.value.map((document) => document.embedded));
+  const { inbox, paused, embeddingSeconds, encoders, unembedded = 0 } = state.value;
+  const passages = passageCount.value;
+  const embedded = passages - unembedded;
   const isIndexing = embedded < passages && encoders?.phase === "ready";
   if (!inbox?.waiting && !isIndexing && !arriving.value) return null;
   const { file, stage, done, total } = inbox?.reading ?? {};

@@ -1,18 +1,18 @@
 import { useSignal } from "@preact/signals";
 import { counted } from "../../core/amounts.ts";
-import { sum } from "../../core/numbers.ts";
 import { FORMATS } from "../../documents/formats.ts";
 import { chosen } from "../state/asking.ts";
-import { documents } from "../state/engine.ts";
+import { documents, passageCount } from "../state/engine.ts";
 import { addFrom, remove } from "../state/library.ts";
 import { openDocument } from "../state/viewer.ts";
 import { ConversationList } from "./conversation.tsx";
 import { FileButton } from "./file-button.tsx";
+import { LongList } from "./long-list.tsx";
 
 const ACCEPTED = [...FORMATS.keys()].map((extension) => `.${extension}`).join(",");
 const startsOpen = matchMedia("(min-width: 860px)").matches;
-/** With more documents than the first, a filter is offered. No more than the second are listed. */
-const [FEW, MOST_LISTED] = [12, 500];
+/** With more documents than this, a filter is offered. */
+const FEW = 12;
 
 export function AddFiles({ primary }: { primary?: boolean }) {
   return (
@@ -60,13 +60,13 @@ function Entry({ name, passages }: { name: string; passages: number }) {
 
 export function Library() {
   const filter = useSignal("");
-  const passages = sum(documents.value.map((document) => document.passages));
   const matching = documents.value.filter(({ name }) => name.toLowerCase().includes(filter.value.toLowerCase()));
   return (
     <aside class="library" aria-label="Documents">
       <details open={startsOpen}>
         <summary>
-          {counted(documents.value.length, "document")} <span class="muted">{counted(passages, "passage")}</span>
+          {counted(documents.value.length, "document")}{" "}
+          <span class="muted">{counted(passageCount.value, "passage")}</span>
         </summary>
         {(documents.value.length > FEW || filter.value) && (
           <input
@@ -76,12 +76,9 @@ export function Library() {
             onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
           />
         )}
-        <ul>
-          {matching.slice(0, MOST_LISTED).map(({ name, passages }) => (
-            <Entry key={name} name={name} passages={passages} />
-          ))}
-          {matching.length > MOST_LISTED && <li class="muted">and {matching.length - MOST_LISTED} more</li>}
-        </ul>
+        <LongList items={matching}>
+          {({ name, passages }) => <Entry key={name} name={name} passages={passages} />}
+        </LongList>
         <div class="actions">
           <AddFiles />
         </div>
