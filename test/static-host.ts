@@ -5,7 +5,7 @@ import { ISOLATION } from "../src/browser/isolation.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
 
 /** A plain static host on loopback, with no special headers: the app under a sub-path, and models in the hub's layout. */
-export async function staticHost(extra: Record<string, string> = {}) {
+export async function staticHost(extra: Record<string, string> = {}, port = 0) {
   const mounts = Object.entries({ "/tools/gainful": "dist/app", "/models": MODEL_CACHE, ...extra });
   const handlers = mounts.map(([prefix, folder]) => ({ prefix, handle: sirv(folder, { dev: true }) }));
   const requests: string[] = [];
@@ -19,7 +19,7 @@ export async function staticHost(extra: Record<string, string> = {}) {
     request.url = url.slice(mount.prefix.length);
     mount.handle(request, response);
   });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await new Promise<void>((resolve) => server.listen(port, "127.0.0.1", resolve));
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const close = () => {
     server.close();

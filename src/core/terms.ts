@@ -3,7 +3,7 @@ import { stemmer } from "@orama/stemmers/english";
 /** Raise when `terms` changes, so that stored keyword indexes are rebuilt. */
 export const TERMS_VERSION = 2;
 
-const STOP_WORDS = new Set(
+export const STOP_WORDS = new Set(
   `a an and are as at be been but by did do does for from had has have he her his how i in into is it its of on or s she
   that the their them there these they this to was we were what when where which who whom whose why with you your`.split(
     /\s+/,
@@ -12,23 +12,28 @@ const STOP_WORDS = new Set(
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
 const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
 const TOKEN = new RegExp(`([${UNSPACED}]+)|${WORD}(?:[-_./]${WORD})*`, "gu");
+/** The same for text with no letters, digits or marks beyond ASCII, and several times faster. */
+const PLAIN_TOKEN = /[a-z\d]+(?:[-_./][a-z\d]+)*/g;
+const NOT_PLAIN = /[^\s!-\xa9\u2011-\u205e]/;
 const LONGEST_TERM = 48;
-const MOST_STEMS = 50_000;
-
-const stems = new Map<string, string>();
-
-function stem(word: string): string {
-  let known = stems.get(word);
-  if (known === undefined) {
-    if (stems.size > MOST_STEMS) stems.clear();
-    known = stemmer(word.slice(0, LONGEST_TERM));
-    stems.set(word, known);
-  }
-  return known;
-}
+const MOST_REMEMBERED = 50_000;
 
 /** E-417 as E417, so that either spelling finds the other. */
 const joinedUp = (token: string) => token.replace(/(?<=^[a-z]{1,4})[-_](?=\d)/, "");
+
+const remembered = new Map<string, string[]>();
+
+function termsOfToken(token: string): string[] {
+  let known = remembered.get(token);
+  if (!known) {
+    if (remembered.size > MOST_REMEMBERED) remembered.clear();
+    const parts = token.split(/[-_./]/);
+    known = parts.filter((part) => !STOP_WORDS.has(part)).map((part) => stemmer(part.slice(0, LONGEST_TERM)));
+    if (parts.length > 1 && /\d/.test(token)) known.unshift(joinedUp(token).slice(0, LONGEST_TERM));
+    remembered.set(token, known);
+  }
+  return known;
+}
 
 /**
  * The stemmed content words of a text, without case or accents. A code such as E-417 counts whole as well as in
@@ -42,15 +47,15 @@ export function terms(text: string): string[] {
     .replaceAll("\u2010", "-")
     .normalize("NFC")
     .toLowerCase();
+  if (!NOT_PLAIN.test(folded)) {
+    for (const token of folded.match(PLAIN_TOKEN) ?? []) for (const term of termsOfToken(token)) found.push(term);
+    return found;
+  }
   for (const [token, unspaced] of folded.matchAll(TOKEN)) {
     if (unspaced) {
       for (let i = 0; i < Math.max(1, unspaced.length - 1); i++) found.push(unspaced.slice(i, i + 2));
       if (unspaced.length > 1) for (const [character] of unspaced.matchAll(/\p{sc=Han}/gu)) found.push(character);
-      continue;
-    }
-    const parts = token.split(/[-_./]/);
-    if (parts.length > 1 && /\d/.test(token)) found.push(joinedUp(token).slice(0, LONGEST_TERM));
-    for (const part of parts) if (!STOP_WORDS.has(part)) found.push(stem(part));
+    } else for (const term of termsOfToken(token)) found.push(term);
   }
   return found;
 }

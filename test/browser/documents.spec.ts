@@ -27,7 +27,7 @@ async function choose(page, name, file) {
 
 test("read what people have, show the page, and move the collection", async ({ visit, host, folder }) => {
   let page = await visit();
-  const documents = () => page.locator(".library .name");
+  const documents = () => page.locator(".library details:not(.conversations) .name");
   await chooseModels(page, SMALL_GENERATOR.id);
 
   await test.step("an import pauses, and goes on after the tab was closed", async () => {
