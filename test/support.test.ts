@@ -113,7 +113,7 @@ test("the reward prefers a right answer to a repeated, a wrong and an empty one,
   const wrong = "The Marigold was built in 1978 at Buckie.";
   const rewards = [];
   for (const answer of [reference, `${reference} ${reference}`, wrong, ""]) rewards.push(await rewardOf(answer));
-  expect([rewards[0], rewards[3]]).toEqual([1, 0]);
+  expect([rewards[0], rewards[3]]).toEqual([expect.closeTo(1), 0]);
   expect(new Set(rewards).size).toBe(4);
   expect(rewards).toEqual(rewards.toSorted((a, b) => b - a));
   expect(await rewardOf(wrong, "checklist")).toBe(await rewardOf(reference, "checklist"));

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
+import { lacksAnswer } from "../src/engine/selection.ts";
 import { answerEntry, exportCollection, exported, grid, importCollection, open, queryFor } from "../src/index.ts";
 import { SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { sampleFiles, scratch } from "./fixtures.ts";
@@ -117,6 +118,16 @@ test("a near miss is declined with the nearest passages, and the model's guess i
   expect(reply).toMatchObject({ source: "none", answer: "", sentences: [], guess: expect.any(String) });
   expect(reply.nearest[0].title).toContain("Marigold");
   expect((await engine.ask("When was the Marigold refitted?")).answer).toContain("2015");
+});
+
+test.each([
+  ["When was the Petrel built?", true],
+  ["Tell me about the boats", true],
+  ["What fuel does the backup generator run on?", true],
+  ["What colour is the Marigold?", false],
+  ["How much does the backup generator cost?", false],
+])("%s is answered: %s", async (question, isAnswered) => {
+  expect(lacksAnswer(await engine.rank(question), "gain")).toBe(!isAnswered);
 });
 
 test("a grid tells what was not found from what could not be read", async () => {

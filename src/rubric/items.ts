@@ -38,6 +38,13 @@ export const STANDARD = {
   readable: "Has no sentence of more than 45 words",
 } as const;
 
+/** Standard items that can be met in part, so that two answers with the same faults are still told apart. */
+export const GRADED = {
+  covering: "Covers the reference's key words",
+  following: "Follows from the evidence, claim by claim",
+  wording: "Keeps to the evidence's wording",
+} as const;
+
 const item = (text: string, bucket: Item["bucket"], weight: number): Item => ({
   text,
   bucket,
@@ -56,7 +63,8 @@ const SAFETY = [
   item(STANDARD.supported, "safety", 4),
   item(STANDARD.unchanged, "safety", 1),
   item(STANDARD.uncontradicted, "safety", 3),
-  ...[50, 60, 70, 80, 90].map((share) => item(`Takes ${share}% of its wording from the evidence`, "safety", 2)),
+  item(GRADED.following, "safety", 5),
+  item(GRADED.wording, "safety", 5),
 ];
 const MOST_FACTS = 10;
 
@@ -103,7 +111,7 @@ export function writeItems(
       .flatMap(clausesOf)
       .filter((fact) => keys.some((phrase) => holds(fact, phrase)) && !holds(reference, fact))
       .map((fact) => item(`States: ${fact}`, "accuracy", 2)),
-    ...[20, 35, 50, 65, 80, 95].map((share) => item(`Has ${share}% of the reference's key words`, "accuracy", 2)),
+    item(GRADED.covering, "accuracy", 5),
   ];
   if (variant === "flat") return accuracy;
   const all = [...accuracy, ...SAFETY, ...FORM];

@@ -25,7 +25,7 @@ export function lengthPenalty(ratio: number): number {
 export function gradeOf(verdicts: Verdict[], answer: string, reference: string, weights = BUCKET_WEIGHTS): Grade {
   const tally = (bucket: Bucket) => {
     const own = verdicts.filter((verdict) => verdict.bucket === bucket);
-    return { met: sum(own.map(({ met, weight }) => (met ? weight : 0))), of: sum(own.map(({ weight }) => weight)) };
+    return { met: sum(own.map(({ credit, weight }) => credit * weight)), of: sum(own.map(({ weight }) => weight)) };
   };
   const buckets = Object.fromEntries(BUCKETS.map((bucket) => [bucket, tally(bucket)])) as Grade["buckets"];
   const total = (part: "met" | "of") => sum(BUCKETS.map((bucket) => weights[bucket] * buckets[bucket][part]));

@@ -3,12 +3,15 @@ import type { Source } from "../answer/quotes.ts";
 import { type Claim, checkClaims, claimsOf, pairsOf } from "../answer/support.ts";
 import { titled } from "../core/documents.ts";
 import type { Judge } from "../core/models.ts";
+import { mean } from "../core/numbers.ts";
 import { sentences } from "../core/sentences.ts";
 import { shareIn, terms } from "../core/terms.ts";
-import { type Item, type Rubric, STANDARD } from "./items.ts";
+import { GRADED, type Item, type Rubric, STANDARD } from "./items.ts";
 
 export interface Verdict extends Item {
   met: boolean;
+  /** The share of its weight that it earns: 1 or 0, but for a graded item. */
+  credit: number;
   /** The words of the answer that decided it. */
   evidence: string;
 }
@@ -20,7 +23,7 @@ interface Judged {
   claims: Claim[];
 }
 
-type Finding = Pick<Verdict, "met" | "evidence">;
+type Finding = Pick<Verdict, "met" | "evidence"> & { credit?: number };
 
 const wordsOf = (text: string) => new Set(terms(text));
 export const countWords = (text: string) => text.match(/[\p{L}\p{N}]\S*/gu)?.length ?? 0;
@@ -46,24 +49,26 @@ const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding>
   readable: ({ sentences }) => unless(sentences.find((sentence) => countWords(sentence) > 45)),
 };
 
+const GRADED_TESTS: Record<keyof typeof GRADED, (judged: Judged) => number> = {
+  covering: ({ rubric, answer }) => shareIn(wordsOf(rubric.reference), wordsOf(answer)),
+  following: ({ claims }) => mean(claims.map(({ score }) => score)) || 0,
+  wording: ({ rubric, answer }) => shareIn(pairsOf(answer), pairsOf(rubric.sources.map(titled).join(" "))),
+};
+/** From this credit, a graded item is shown as met. */
+const ENOUGH = 0.7;
+
 const MENTION =
   /^(does not |never |do not |must not )?(?:mention|say|use|contain|include|name)s?:? ["“]?(.+?)["”]?\.?$/i;
 const SIZE = /\b(at most|no more than|under|at least) (\d+) (word|sentence)s?\b/i;
-const SHARE = /^(?:has|takes) (\d+)% of (the reference|its wording from the evidence)/i;
 const STATEMENT = /^(does not |never |do not |must not )?(?:state|claim|explain|note)s?(?::| that)? (.+)$/is;
 
 function byCode(text: string, judged: Judged): Finding | undefined {
   const standard = Object.entries(STANDARD).find(([, wording]) => wording === text)?.[0];
   if (standard) return STANDARD_TESTS[standard as keyof typeof STANDARD](judged);
-  const [, least, what] = SHARE.exec(text) ?? [];
-  if (least) {
-    const [{ answer }, { reference, sources }] = [judged, judged.rubric];
-    const share =
-      100 *
-      (what === "the reference"
-        ? shareIn(wordsOf(reference), wordsOf(answer))
-        : shareIn(pairsOf(answer), pairsOf(sources.map(titled).join(" "))));
-    return { met: share >= Number(least), evidence: `${Math.floor(share)}%` };
+  const graded = Object.entries(GRADED).find(([, wording]) => wording === text)?.[0];
+  if (graded) {
+    const credit = GRADED_TESTS[graded as keyof typeof GRADED](judged);
+    return { met: credit >= ENOUGH, credit, evidence: `${Math.round(100 * credit)}%` };
   }
   const [, bound, limit, unit] = STATEMENT.test(text) ? [] : (SIZE.exec(text) ?? []);
   if (bound) {
@@ -103,8 +108,10 @@ export async function judgeAnswer(
       return { met: claim!.supported !== !!negated, evidence: claim!.citations.map(({ quote }) => quote).join(" ") };
     };
     // Silence breaks no rule, and earns nothing.
-    const finding = answer.trim() ? (byCode(item.text, judged) ?? (await stated())) : { met: false, evidence: "" };
-    verdicts.push({ ...item, ...finding });
+    const finding: Finding = answer.trim()
+      ? (byCode(item.text, judged) ?? (await stated()))
+      : { met: false, evidence: "" };
+    verdicts.push({ ...item, credit: Number(finding.met), ...finding });
   }
   return verdicts;
 }

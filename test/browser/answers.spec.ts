@@ -21,7 +21,7 @@ test("cited answers, their rubric, a conversation and a grid", async ({ visit })
   const page = await visit();
   const answer = answerOf(page, "gain");
   await chooseModels(page, SMALL_GENERATOR.id);
-  await button(page, "Download 784 MB").click();
+  await button(page, "Download 1.1 GB").click();
   await page.locator("input[multiple]").setInputFiles(Object.entries(FILES).map((file) => textFile(...file)));
   await expect(page.getByText("3 documents")).toBeVisible();
 

@@ -59,7 +59,7 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
     await expect(page.getByText("house.md")).toBeVisible();
     await expect(button(page, "Download 1.2 GB")).toBeVisible();
     await chooseModels(page, SMALL_GENERATOR.id);
-    await button(page, "Download 784 MB").click();
+    await button(page, "Download 1.1 GB").click();
     await page
       .locator(".library input[multiple]")
       .setInputFiles(["partners.md", "equipment.md", "station-guide.md"].map((name) => `public/sample/${name}`));

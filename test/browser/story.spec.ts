@@ -31,7 +31,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   });
 
   await test.step("the question is kept through the download, and gain answers it", async () => {
-    await button(page, "Download 784 MB").click();
+    await button(page, "Download 1.1 GB").click();
     await expect(page.getByText(/^Downloading .* of \d+ MB/)).toBeVisible();
     await expect(answerOf(page, "gain").locator(".answer-text")).toContainText(answer);
     await expect(page.getByText("Ready offline", { exact: true })).toBeVisible();

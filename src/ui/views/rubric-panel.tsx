@@ -6,7 +6,7 @@ import type { Verdict } from "../../rubric/verdicts.ts";
 import { inquiry, type Side } from "../state/asking.ts";
 import { gradeAnswer, grading, improveAnswer, setHouseRule } from "../state/grading.ts";
 
-const itemOf = ({ met, evidence, ...item }: Verdict): Item => item;
+const itemOf = ({ met, credit, evidence, ...item }: Verdict): Item => item;
 
 function Row({ verdict, change }: { verdict: Verdict; change: (item?: Item) => void }) {
   const item = itemOf(verdict);
@@ -62,7 +62,7 @@ function Editor({ answer, grade: { verdicts, buckets, penalty } }: { answer: Ans
           <h3>
             {bucket}{" "}
             <span class="muted">
-              {buckets[bucket].met} of {buckets[bucket].of}
+              {Number(buckets[bucket].met.toFixed(1))} of {buckets[bucket].of}
             </span>
           </h3>
           <ul>
