@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { changeIn } from "../src/answer/changes.ts";
+import { claimsOf } from "../src/answer/claims.ts";
 import { quotesOf } from "../src/answer/quotes.ts";
 import { repair } from "../src/answer/repair.ts";
 import { findRivals } from "../src/answer/rivals.ts";
-import { checkClaims, claimsOf } from "../src/answer/support.ts";
+import { checkClaims } from "../src/answer/support.ts";
 import { wholePassage } from "../src/core/documents.ts";
 import { wantsLongAnswer } from "../src/core/question-forms.ts";
 import { sourcesOf } from "../src/engine/answer.ts";

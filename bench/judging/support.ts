@@ -1,5 +1,5 @@
 /** The support check: `tsx bench/judging/support.ts DATA`. With `--fit`, its weights are fitted on one half instead. */
-import { claimsOf } from "../../src/answer/support.ts";
+import { claimsOf } from "../../src/answer/claims.ts";
 import { wholePassage } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { seeded } from "../../src/core/random.ts";

@@ -2,7 +2,6 @@ import { titled } from "../core/documents.ts";
 import { distinct, ranked } from "../core/lists.ts";
 import type { Entailment, Judge } from "../core/models.ts";
 import { logistic } from "../core/numbers.ts";
-import { sentences } from "../core/sentences.ts";
 import { shareIn, terms } from "../core/terms.ts";
 import { changeIn } from "./changes.ts";
 import type { Change } from "./claim-tokens.ts";
@@ -32,23 +31,6 @@ export interface Claim extends CheckedSentence {
 const MOST_QUOTES = 3;
 const CONTRADICTED = 0.9;
 const DOUBTED = { contradicts: 0.2, entails: 0.6 };
-const LEAD_IN =
-  /^(?:\W*\d+[.)]\s+|[-•*]\s+|step \d+:\s*)?(?:(?:based on|according to) (?:the )?(?:\w+ ){0,3}(?:passages?|text|information|documents?)(?: \w+)?(?: \d)?,\s*)?/i;
-const REFERENCE = /\s*\((?:(?:as )?\w+ (?:in|from) )?(?:passage|source)s? \d(?: ?(?:,|and|&) ?\d)*\)|\s*\[\d\]/gi;
-/** Sentences about the answer itself. */
-const SMALL_TALK = /^(?:sure|certainly|i hope|let me know|please let|good luck|enjoy|unable to answer)\b|:$/i;
-
-/** A text's sentences that state something, without list marks or references to "passage 2". */
-export function claimsOf(text: string): string[] {
-  return sentences(text)
-    .map(({ start, end }) => text.slice(start, end).replace(REFERENCE, ""))
-    .map((claim) =>
-      claim
-        .replace(LEAD_IN, "")
-        .replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => (LEAD_IN.exec(claim)?.[0] ? letter.toUpperCase() : letter)),
-    )
-    .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length > 0 && !SMALL_TALK.test(claim));
-}
 
 /** Each two content words that follow one another. */
 export const pairsOf = (text: string) =>

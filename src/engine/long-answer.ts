@@ -1,8 +1,8 @@
+import { claimsOf } from "../answer/claims.ts";
 import { fitContext } from "../answer/context.ts";
 import { STYLES } from "../answer/prompts.ts";
 import { quotesOf } from "../answer/quotes.ts";
 import { repair } from "../answer/repair.ts";
-import { claimsOf } from "../answer/support.ts";
 import { type Evidence, evidenceText } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
 import type { Task } from "../core/task.ts";

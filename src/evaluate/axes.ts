@@ -1,4 +1,4 @@
-import { claimsOf } from "../answer/support.ts";
+import { claimsOf } from "../answer/claims.ts";
 import { mean } from "../core/numbers.ts";
 import type { Answer } from "../engine/answer.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";

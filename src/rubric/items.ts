@@ -1,5 +1,5 @@
+import { claimsOf } from "../answer/claims.ts";
 import type { Source } from "../answer/quotes.ts";
-import { claimsOf } from "../answer/support.ts";
 import { distinct } from "../core/lists.ts";
 import { shareIn, terms } from "../core/terms.ts";
 

@@ -1,6 +1,8 @@
 /** The judge. Code decides what code can, and an entailment model decides whether an answer states a fact. */
+
+import { claimsOf } from "../answer/claims.ts";
 import type { Source } from "../answer/quotes.ts";
-import { type Claim, checkClaims, claimsOf, pairsOf } from "../answer/support.ts";
+import { type Claim, checkClaims, pairsOf } from "../answer/support.ts";
 import { titled } from "../core/documents.ts";
 import type { Judge } from "../core/models.ts";
 import { mean } from "../core/numbers.ts";

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { claimsOf } from "../answer/claims.ts";
 import type { Source } from "../answer/quotes.ts";
-import { type Claim, claimsOf } from "../answer/support.ts";
+import type { Claim } from "../answer/support.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at, distinct, ranked } from "../core/lists.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
