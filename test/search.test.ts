@@ -121,17 +121,6 @@ test("fixed passages are all ranked, and no others", () => {
   expect(index.search(["cat"], 5).map((hit) => hit.passage.id)).toEqual(["cat", "dog"]);
 });
 
-test("a text has the same terms with a word of another script after it", () => {
-  const unit = fc.oneof(
-    fc.constantFrom(..."ae17 -_./É’"),
-    fc.integer({ min: 0, max: 0x2070 }).map((code) => String.fromCharCode(code)),
-  );
-  fc.assert(
-    fc.property(fc.string({ unit }), (text) => void expect(terms(`${text} 猫`)).toEqual([...terms(text), "猫"])),
-    { numRuns: 1000 },
-  );
-});
-
 test("terms ignore case, accents and endings, and keep codes whole", () => {
   expect(terms("The Cafés were OPENING")).toEqual(terms("cafe opened"));
   expect(terms("E-417")).toContain(terms("E417")[0]);

@@ -12,28 +12,23 @@ export const STOP_WORDS = new Set(
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
 const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
 const TOKEN = new RegExp(`([${UNSPACED}]+)|${WORD}(?:[-_./]${WORD})*`, "gu");
-/** The same for text with no letters, digits or marks beyond ASCII, and several times faster. */
-const PLAIN_TOKEN = /[a-z\d]+(?:[-_./][a-z\d]+)*/g;
-const NOT_PLAIN = /[^\s!-\xa9\u2011-\u205e]/;
 const LONGEST_TERM = 48;
-const MOST_REMEMBERED = 50_000;
+const MOST_STEMS = 50_000;
 
-/** E-417 as E417, so that either spelling finds the other. */
-const joinedUp = (token: string) => token.replace(/(?<=^[a-z]{1,4})[-_](?=\d)/, "");
+const stems = new Map<string, string>();
 
-const remembered = new Map<string, string[]>();
-
-function termsOfToken(token: string): string[] {
-  let known = remembered.get(token);
-  if (!known) {
-    if (remembered.size > MOST_REMEMBERED) remembered.clear();
-    const parts = token.split(/[-_./]/);
-    known = parts.filter((part) => !STOP_WORDS.has(part)).map((part) => stemmer(part.slice(0, LONGEST_TERM)));
-    if (parts.length > 1 && /\d/.test(token)) known.unshift(joinedUp(token).slice(0, LONGEST_TERM));
-    remembered.set(token, known);
+function stem(word: string): string {
+  let known = stems.get(word);
+  if (known === undefined) {
+    if (stems.size > MOST_STEMS) stems.clear();
+    known = stemmer(word.slice(0, LONGEST_TERM));
+    stems.set(word, known);
   }
   return known;
 }
+
+/** E-417 as E417, so that either spelling finds the other. */
+const joinedUp = (token: string) => token.replace(/(?<=^[a-z]{1,4})[-_](?=\d)/, "");
 
 /**
  * The stemmed content words of a text, without case or accents. A code such as E-417 counts whole as well as in
@@ -47,15 +42,15 @@ export function terms(text: string): string[] {
     .replaceAll("\u2010", "-")
     .normalize("NFC")
     .toLowerCase();
-  if (!NOT_PLAIN.test(folded)) {
-    for (const token of folded.match(PLAIN_TOKEN) ?? []) for (const term of termsOfToken(token)) found.push(term);
-    return found;
-  }
   for (const [token, unspaced] of folded.matchAll(TOKEN)) {
     if (unspaced) {
       for (let i = 0; i < Math.max(1, unspaced.length - 1); i++) found.push(unspaced.slice(i, i + 2));
       if (unspaced.length > 1) for (const [character] of unspaced.matchAll(/\p{sc=Han}/gu)) found.push(character);
-    } else for (const term of termsOfToken(token)) found.push(term);
+      continue;
+    }
+    const parts = token.split(/[-_./]/);
+    if (parts.length > 1 && /\d/.test(token)) found.push(joinedUp(token).slice(0, LONGEST_TERM));
+    for (const part of parts) if (!STOP_WORDS.has(part)) found.push(stem(part));
   }
   return found;
 }
