@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { showModelProgress } from "../../src/cli/output.ts";
+import { at } from "../../src/core/lists.ts";
+import { GENERATOR, HUB, modelsFor } from "../../src/models/catalogue.ts";
+import { obtainModel } from "../../src/models/prepare.ts";
+import { modelFiles } from "../../src/node/paths.ts";
+import { chooseModels, launch } from "../../test/chromium.ts";
+import { staticHost } from "../../test/static-host.ts";
+import { WORK } from "../sets.ts";
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
+export const ready = (page: Page) => page.getByText("Ready offline", { exact: true }).waitFor();
+
+/** Drives the built app with its models loaded. The profile is kept, so that they are converted once. */
+export async function withApp(mounts: Record<string, string>, use: (page: Page, app: string) => Promise<void>) {
+  for (const model of modelsFor(["english"], GENERATOR))
+    await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
+  // A browser keeps storage by port.
+  const host = await staticHost(mounts, 4751);
+  const context = await launch(join(WORK, "scale", "profile"));
+  try {
+    context.setDefaultTimeout(600_000);
+    const page = at(context.pages(), 0);
+    page.on("dialog", (dialog) => dialog.accept());
+    // The last build's service worker would go on serving the last build.
+    const storage = { origin: host.origin, storageTypes: "service_workers,cache_storage" };
+    await (await context.newCDPSession(page)).send("Storage.clearDataForOrigin", storage);
+    await page.goto(host.app);
+    await chooseModels(page, GENERATOR.id);
+    await page.addLocatorHandler(button(page, /^Download \d/), (download) => download.click());
+    await ready(page);
+    await use(page, host.app);
+  } finally {
+    await context.close();
+    host.close();
+  }
+}
+
+export async function openCollection(page: Page, name: string, { empty = false } = {}): Promise<void> {
+  await button(page, /^Collection/).click();
+  const open = async () => {
+    await page.getByPlaceholder("Its name").fill(name);
+    await button(page, "Create").click();
+  };
+  await open();
+  if (empty) {
+    await button(page, "Delete this collection").click();
+    await open();
+  }
+  await button(page, "Close").click();
+  await ready(page);
+}
+
+/** The page's clock, which starts at navigation, once an element has been drawn. */
+export function shownAt(page: Page, selector: string): Promise<number> {
+  return page.evaluate(`new Promise((resolve) => {
+    const check = () => {
+      if (!document.querySelector(${JSON.stringify(selector)})) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    };
+    const observer = new MutationObserver(check);
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    check();
+  })`);
+}
+
+/** The longest task of the page's thread during a job. Chromium reports none under 50 ms, which gives 0. */
+export async function longestTask(page: Page, job: () => Promise<unknown>): Promise<number> {
+  await page.evaluate(`globalThis.longest = 0;
+    new PerformanceObserver((list) => (longest = Math.max(longest, ...list.getEntries().map((task) => task.duration))))
+      .observe({ type: "longtask" })`);
+  await job();
+  return page.evaluate("longest");
+}
+
+export async function importArchive(page: Page, archive: string): Promise<void> {
+  await button(page, /^Collection/).click();
+  await page.locator(".collections .actions input[type=file]").first().setInputFiles(archive);
+  await page.getByText(/added, \d+ already here/).waitFor();
+  await button(page, "Close").click();
+}
+
+/** Otherwise a question of an earlier run would be answered from the store. */
+export async function emptyCache(page: Page, collection: string): Promise<void> {
+  await page.evaluate(`new Promise((resolve) => {
+    indexedDB.open(${JSON.stringify(`gainful/${collection}`)}).onsuccess = ({ target: { result } }) => {
+      result.transaction("cache", "readwrite").objectStore("cache").clear().onsuccess = resolve;
+      result.close();
+    };
+  }).then(() => {})`);
+}
