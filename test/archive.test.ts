@@ -2,6 +2,7 @@ import { openAsBlob, readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readModelPack, writeModelPack } from "../src/archive/model-pack.ts";
+import { zipRecords } from "../src/archive/record-zip.ts";
 import { CARRIED } from "../src/archive/schemas.ts";
 import { exportCollection, importCollection, open } from "../src/index.ts";
 import { EMBEDDER, HUB, hubPath } from "../src/models/catalogue.ts";
@@ -74,6 +75,17 @@ test("an archive that is cut or altered is imported exactly or not at all", asyn
     } else expect(readdirSync(store)).toEqual([]);
   });
   await fc.assert(property);
+});
+
+test("hundreds of records cross in bundles, and a key that is a path is refused", async () => {
+  const [from, to] = [await open({ store: scratch() }), await open({ store: scratch() })];
+  for (let i = 0; i < 250; i++) await from.collection.store.put("originals", `k${i}`, Uint8Array.of(i));
+  await importCollection(to.collection, await archiveOf(from));
+  expect(await contents(to)).toEqual(await contents(from));
+  const stray = zipRecords(async function* (table) {
+    if (table === "originals") yield ["../up", Uint8Array.of(1)];
+  });
+  await expect(importCollection(to.collection, await new Response(stray).blob())).rejects.toThrow("damaged");
 });
 
 test("another zip, or an archive of a newer format, is refused", async () => {

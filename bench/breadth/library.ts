@@ -2,7 +2,15 @@ import { openAsBlob } from "node:fs";
 import { basename, join } from "node:path";
 import { writeOutput } from "../../src/cli/files.ts";
 import { sourcesOf } from "../../src/engine/answer.ts";
-import { checkText, type Engine, exportCollection, grid, importCollection, open, wholePassage } from "../../src/index.ts";
+import {
+  checkText,
+  type Engine,
+  exportCollection,
+  grid,
+  importCollection,
+  open,
+  wholePassage,
+} from "../../src/index.ts";
 import { timed } from "../scale/timing.ts";
 import { WORK } from "../sets.ts";
 import type { Surface, WithSurface } from "./surface.ts";

@@ -29,18 +29,26 @@ async function formats(surface: Surface): Promise<void> {
   for (const { label, paths } of await madeFiles()) {
     const row = { surface: surfaceName, file: label, readMs: [] as number[], viewMs: [] as number[] };
     await surface.read(at(paths, 0), async (_, job) => void (await job()));
-    for (const path of paths) row.readMs.push(await surface.read(path, async (_, job) => void row.viewMs.push(await timed(job))));
+    for (const path of paths)
+      row.readMs.push(await surface.read(path, async (_, job) => void row.viewMs.push(await timed(job))));
     show(row);
   }
 }
 
 async function errand(): Promise<Errand> {
-  const made = await fixture(lazy(() => realCorpus(dataFolder(data))), subject);
+  const made = await fixture(
+    lazy(() => realCorpus(dataFolder(data))),
+    subject,
+  );
   const scratch = join(WORK, "breadth", "scratch");
-  for (const folder of [scratch, join(made.store, "default", "cache")]) await rm(folder, { recursive: true, force: true });
+  for (const folder of [scratch, join(made.store, "default", "cache")])
+    await rm(folder, { recursive: true, force: true });
   await mkdir(scratch, { recursive: true });
   const { collection } = await open({ store: made.store });
-  const documents = collection.list().slice(0, 3).map(({ name }) => name);
+  const documents = collection
+    .list()
+    .slice(0, 3)
+    .map(({ name }) => name);
   const passages = collection.passages([at(documents, 0)]).slice(0, 3);
   const opening = (text: string) => text.split(/(?<=[a-z]\.) /)[0];
   return {

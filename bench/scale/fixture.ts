@@ -32,7 +32,6 @@ export async function fixture(corpus: () => Promise<Corpus>, name: string) {
     await writeOutput(archive, exportCollection(engine.collection));
   }
   return {
-    
     store,
     archive,
     files: (await readdir(inputs)).map((name) => join(inputs, name)),

@@ -1,23 +1,12 @@
-/** A collection as a zip archive: a manifest, and a CBOR file for each record. */
-import { Encoder } from "cbor-x/index-no-eval";
-import * as v from "valibot";
-import { GainfulError, messageOf } from "../core/errors.ts";
 import { contentHash } from "../core/hash.ts";
 import { freeName } from "../core/names.ts";
-import { newerFormatError, STORE_FORMAT, type Store } from "../core/storage.ts";
-import { type Task, throwIfAborted } from "../core/task.ts";
-import { checkLimit } from "../documents/limits.ts";
-import { listZip, type Zipped } from "../documents/zip.ts";
+import type { Store } from "../core/storage.ts";
+import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
 import type { Collection } from "../engine/collection.ts";
 import type { Conversation } from "../engine/conversations.ts";
 import { type DocumentRecord, packRecord, plainRecord, type StoredDocument } from "../engine/records.ts";
-import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
-import { type Packed, zipStream } from "./zip-writer.ts";
-
-const MANIFEST = "gainful-collection.json";
-const Manifest = v.object({ format: v.number(), records: v.optional(v.array(v.string()), []) });
-const RECORD_PATH = /^(\w+)\/([\w-]{1,80})\.cbor$/;
-const cbor = new Encoder({ useRecords: false, tagUint8Array: true });
+import { bundlesIn, type Keyed, zipRecords } from "./record-zip.ts";
+import { CARRIED, type Carried } from "./schemas.ts";
 
 export interface Imported {
   /** The names of the documents that were new. */
@@ -29,56 +18,13 @@ export interface Imported {
 }
 
 export function exportCollection({ store }: Collection): ReadableStream<Uint8Array<ArrayBuffer>> {
-  async function* files(): AsyncGenerator<Packed> {
-    const records: string[] = [];
-    for (const table of CARRIED) {
-      for (const key of await store.keys(table)) {
-        const stored = await store.get(table, key);
-        if (stored === undefined) continue;
-        // The keyword index is quicker to build again than to check.
-        const value = table === "documents" ? plainRecord(stored as StoredDocument) : stored;
-        const content = new Blob([cbor.encode(value) as Uint8Array<ArrayBuffer>]);
-        records.push(`${table}/${key}.cbor`);
-        yield { path: records.at(-1)!, content, compress: table !== "originals" && table !== "vectors" };
-      }
+  return zipRecords(async function* (table) {
+    for (const key of await store.keys(table)) {
+      const stored = await store.get(table, key);
+      // The keyword index is quicker to build again than to check.
+      if (stored !== undefined) yield [key, table === "documents" ? plainRecord(stored as StoredDocument) : stored];
     }
-    yield { path: MANIFEST, content: new Blob([JSON.stringify({ format: STORE_FORMAT, records })]) };
-  }
-  return zipStream(files());
-}
-
-async function parsed<Value>(file: Zipped, parse: (bytes: Uint8Array) => Value): Promise<Value> {
-  checkLimit("documentUnpacked", file.size);
-  const bytes = new Uint8Array(await (await file.blob()).arrayBuffer());
-  try {
-    return parse(bytes);
-  } catch (cause) {
-    throw new GainfulError(
-      "unreadable",
-      `It is damaged at ${file.path} (${messageOf(cause)}). Export it again.`,
-      cause,
-    );
-  }
-}
-
-async function recordsIn(archive: Blob) {
-  const files = await listZip(archive, (_, bytes) => checkLimit("collectionUnpacked", bytes));
-  const manifest = files.find(({ path }) => path === MANIFEST);
-  if (!manifest) throw new GainfulError("unreadable", "It is not an exported collection. To read its files, add it.");
-  const { format, records } = await parsed(manifest, (bytes) =>
-    v.parse(Manifest, JSON.parse(new TextDecoder().decode(bytes))),
-  );
-  if (format > STORE_FORMAT) throw newerFormatError();
-  const paths = new Set(files.map(({ path }) => path));
-  const missing = records.find((path) => !paths.has(path));
-  if (missing) throw new GainfulError("unreadable", `It is damaged: ${missing} is missing. Export it again.`);
-  return CARRIED.flatMap((table) =>
-    files.flatMap((file) => {
-      const [, folder, key] = RECORD_PATH.exec(file.path) ?? [];
-      const read = () => parsed<unknown>(file, (bytes) => v.parse(SCHEMAS[table], cbor.decode(bytes)));
-      return key && folder === table ? [{ table, key, read }] : [];
-    }),
-  );
+  });
 }
 
 /** Another conversation of its name keeps that name. */
@@ -104,13 +50,13 @@ export async function importCollection(
   archive: Blob,
   task: Task<{ done: number; total: number }> = {},
 ): Promise<Imported> {
-  const records = await recordsIn(archive);
+  const bundles = await bundlesIn(archive);
   let done = 0;
   const step = async () => {
     throwIfAborted(task);
-    await task.report?.({ done: ++done, total: 2 * records.length });
+    await task.report?.({ done: ++done, total: 2 * bundles.length });
   };
-  for (const { read } of records) await read().then(step);
+  for (const { read } of bundles) await read().then(step);
 
   return collection.rewrite(async (store, own) => {
     const held = new Map<Carried, Set<string>>();
@@ -118,27 +64,30 @@ export async function importCollection(
     const [names, origins] = [new Set(own.map(({ name }) => name)), new Set(own.map(({ origin }) => origin))];
     const [ownNames, renamed] = [new Map(own.map(({ id, name }) => [id, name])), new Map<string, string>()];
     const result: Imported = { added: [], present: 0, keptSelector: false };
-    for (const { table, key, read } of records) {
-      await step();
+    const inTurn = createQueue();
+    const merge = async (table: Carried, [key, value]: Keyed) => {
       const isHeld = held.get(table)!.has(key);
+      held.get(table)!.add(key);
       if (table === "documents") {
-        const record = (await read()) as DocumentRecord;
+        const record = value as DocumentRecord;
         const name = ownNames.get(key) ?? freeName(record.name, (taken) => names.has(taken));
         renamed.set(record.name, name);
         names.add(name);
+        if (isHeld) return void result.present++;
+        result.added.push(name);
         const origin = origins.has(record.origin) ? undefined : record.origin;
-        if (isHeld) result.present++;
-        else {
-          await store.put(table, key, packRecord({ ...record, id: key, name, origin }));
-          result.added.push(name);
-        }
-      } else if (table === "conversations") await importConversation(store, (await read()) as Conversation, renamed);
+        await store.put(table, key, packRecord({ ...record, id: key, name, origin }));
+      } else if (table === "conversations")
+        await inTurn(() => importConversation(store, value as Conversation, renamed));
       else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
       else if (key !== "multilingual" || !own.length) {
-        const value = (await read()) as { documents?: string[] };
-        const documents = value.documents?.map((name) => renamed.get(name));
-        if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value, documents } : value);
+        const documents = (value as { documents?: string[] }).documents?.map((name) => renamed.get(name));
+        if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value!, documents } : value);
       }
+    };
+    for (const { table, read } of bundles) {
+      await step();
+      await Promise.all((await read()).map((record) => merge(table, record)));
     }
     return result;
   });

@@ -10,6 +10,7 @@ export interface Zipped {
   size: number;
   pipeTo(sink: WritableStream<Uint8Array<ArrayBuffer>>): Promise<void>;
   blob(): Promise<Blob>;
+  bytes(): Promise<Uint8Array<ArrayBuffer>>;
 }
 
 function refusal(cause: unknown): never {
@@ -32,6 +33,16 @@ function zipped(entry: FileEntry, password?: string): Zipped {
       const parts: BlobPart[] = [];
       await pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
       return new Blob(parts);
+    },
+    async bytes() {
+      const bytes = new Uint8Array(entry.uncompressedSize);
+      let filled = 0;
+      const write = (part: Uint8Array) => {
+        bytes.set(part, filled);
+        filled += part.length;
+      };
+      await pipeTo(new WritableStream({ write }));
+      return bytes;
     },
   };
 }

@@ -29,8 +29,8 @@ export const read: Reader = async (bytes) => {
   }
   const builder = new TextBuilder();
   for (const chapter of new Set(chapters.filter((one) => file.has(one)))) {
-    const content = await (await file.part(chapter).blob()).arrayBuffer();
-    addElement(builder, parseBody(asHtml(decode(new Uint8Array(content)))));
+    const content = await file.part(chapter).bytes();
+    addElement(builder, parseBody(asHtml(decode(content))));
   }
   const missing = chapters.filter((chapter) => !file.has(chapter));
   const title = oneLine(within(book, "title")[0]?.text ?? "").slice(0, LONGEST_HEADING) || undefined;
