@@ -10,7 +10,7 @@ import { dataFolder, openSet, readSet } from "../sets.ts";
 import { balancedAccuracy, type Case, fitLogistic, halfOf, openRows, saveWeights } from "./data.ts";
 
 /** Added to the fitted constant: a refusal hides an answer that the user could have checked against its quote. */
-const LENIENCE = 0.7;
+const LENIENCE = 0.85;
 const data = dataFolder(process.argv[2]);
 const isFitting = process.argv.includes("--fit");
 const [squad2, clapnq] = [
@@ -43,8 +43,8 @@ if (isFitting) {
   const { engine, rows } = await openSet(data, "squad", "train", { threads: 1 });
   for (const { question } of rows.filter((_, i) => i % 20 === 0))
     await learn(engine, await rank(engine, question), true);
-  for (const { question } of (await readSet(data, "nq", "train")).slice(0, 100))
-    await learn(engine, await rank(engine, question), false, 4);
+  for (const { question } of (await readSet(data, "nq", "train")).slice(0, 220))
+    await learn(engine, await rank(engine, question), false, 8);
   // The reading model learned from SQuAD. Other kinds of question must pass too, once their answer has been found.
   for (const set of ["hotpotqa", "2wikimultihopqa", "nq"]) {
     const { engine, heldOut } = await openSource(data, set, 1);

@@ -17,18 +17,23 @@ export function canBeExamined(question: string): boolean {
 export interface Findings {
   /** The best passage's logit. */
   relevance: number;
-  /** The locator's logit for its best text, and whether that joins two passages. */
-  located: number;
+  /** Whether the locator's best text joins two passages, which the reading model is poor at. */
   isHop: boolean;
   /** The reading model's, for the best of the texts that it has read. */
   margin: number;
 }
 
 /** The weights depend on this order. */
-export function answerableFeatures(question: string, { relevance, located, isHop, margin }: Findings): number[] {
+export function answerableFeatures(question: string, { relevance, isHop, margin }: Findings): number[] {
   // It learned from whole questions, so its finding nothing for key words counts for little.
   const least = ASKING.test(question) ? -WIDEST_MARGIN : 0;
-  return [1, relevance / 5, located / 5, Number(isHop), Math.max(least, Math.min(WIDEST_MARGIN, margin)) / 5];
+  return [
+    1,
+    relevance / 5,
+    Math.min(1, relevance) / 5,
+    Number(isHop),
+    Math.max(least, Math.min(WIDEST_MARGIN, margin)) / 5,
+  ];
 }
 
 export function isAnswerable(features: number[]): boolean {

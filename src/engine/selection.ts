@@ -22,8 +22,8 @@ export interface Ranking {
   guesses: Guess[];
   /** Where those guesses stand. */
   spots: Omit<Spot, "reading">[];
-  /** The texts that the locator read, with its logit for each. */
-  read?: { evidence: Evidence; score: number }[];
+  /** The texts that the locator read, the likeliest to hold the answer first. */
+  read?: Evidence[];
   /** By predicted gain. */
   candidates: Candidate[];
   /** Whether the best evidence is about the question's subject, and does not answer it. */

@@ -61,11 +61,10 @@ export async function gatherEvidence(
       ]
     : proposals;
   const describe = (proposal: Proposal) => ({ ...proposal, input: gainInput(scorer.question, proposal, guesses) });
-  const read = readings.map(({ evidence }, i) => ({ evidence, score: at(found, i).score }));
   return {
     reached,
     guesses,
-    read: ranked(read, ({ score }) => score),
+    read: ranked(readings.keys(), (i) => at(found, i).score).map((i) => at(readings, i).evidence),
     spots: spots.map(({ reading, ...spot }) => spot),
     proposals: offered.map(describe),
   };
