@@ -1,6 +1,7 @@
 import { defineConfig, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { ISOLATION } from "./src/browser/isolation.ts";
+import { kernelsPlugin } from "./src/kernels/compile.ts";
 
 const rolldownOptions = { checks: { bundlerTimings: false } };
 
@@ -9,15 +10,17 @@ const app: UserConfig = {
   appType: "mpa",
   server: { headers: ISOLATION },
   preview: { headers: ISOLATION, strictPort: true, port: 4747 },
-  worker: { format: "es", rolldownOptions },
+  worker: { format: "es", rolldownOptions, plugins: () => [kernelsPlugin()] },
   build: {
     outDir: "dist/app",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 8000,
     reportCompressedSize: false,
-    rolldownOptions,
+    rolldownOptions: { ...rolldownOptions, input: ["index.html", "speed.html"] },
   },
   plugins: [
+    // The development server serves workers with these plugins.
+    kernelsPlugin(),
     VitePWA({
       strategies: "injectManifest",
       srcDir: "workers",

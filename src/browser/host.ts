@@ -2,6 +2,7 @@ import type { Task } from "../core/task.ts";
 import { askingCalls } from "./host-asking.ts";
 import { labCalls } from "./host-lab.ts";
 import { libraryCalls } from "./host-library.ts";
+import { speedCalls } from "./host-speed.ts";
 import { type HostState, Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
 
@@ -15,6 +16,7 @@ export function createHost() {
     ...libraryCalls(session),
     ...askingCalls(session),
     ...labCalls(session),
+    ...speedCalls(session),
   };
 }
 

@@ -1,17 +1,17 @@
 import type { AdaptableDecoder, Decoder, Student } from "../core/models.ts";
 import type { Policy } from "../core/policy.ts";
-import type { Task } from "../core/task.ts";
+import { lazyEach, type Task } from "../core/task.ts";
 import type { ModelSource } from "../models/download.ts";
 import { openDecoder } from "../models/onnx-decoder.ts";
 import { type Encoder, openEncoder } from "../models/onnx-encoder.ts";
-import { type WebRuntime, webSessions } from "../models/ort-web.ts";
 import type { ModelProgress, Prepared } from "../models/prepare.ts";
+import type { OpenSession } from "../models/session.ts";
 import type { WebLlmModel } from "../models/webllm-catalogue.ts";
 import { browserFiles } from "../storage/browser-files.ts";
 
 /** A worker that holds either the encoders or a decoder. */
 export interface OnnxService extends AdaptableDecoder {
-  openEncoders(models: Prepared[]): Promise<void>;
+  openEncoders(models: Prepared[], threads: number): Promise<void>;
   openDecoder(model: Prepared, threads: number): Promise<void>;
   encode(model: string, ...call: Parameters<Encoder>): Promise<Float32Array[]>;
 }
@@ -28,16 +28,17 @@ export interface TrainerService extends Student {
   learnPolicy: Policy["learn"];
 }
 
-export function onnxService(runtime: WebRuntime): OnnxService {
+export function onnxService(start: (threads: number) => Promise<OpenSession>): OnnxService {
+  const runtime = lazyEach(start);
   const encoders = new Map<string, Encoder>();
   let decoder: AdaptableDecoder;
   return {
-    async openEncoders(models) {
-      const open = webSessions(runtime, browserFiles, 1);
+    async openEncoders(models, threads) {
+      const open = await runtime(threads);
       for (const model of models) encoders.set(model.folder, await openEncoder(model, open));
     },
     async openDecoder(model, threads) {
-      decoder = await openDecoder(browserFiles, model, webSessions(runtime, browserFiles, threads));
+      decoder = await openDecoder(browserFiles, model, await runtime(threads));
     },
     encode: (model, ...call) => encoders.get(model)!(...call),
     branches: (reads) => decoder.branches(reads),

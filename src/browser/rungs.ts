@@ -72,7 +72,7 @@ function encoderRung(device: Device, languages: Languages, { source }: Settings)
       const spawn = () => climb.own(connect<OnnxService>(device === "gpu" ? webGpuWorker() : wasmWorker()));
       const models = await convert(source, recipes, climb);
       const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
-      await Promise.all(workers.map(({ api }) => api.openEncoders(models)));
+      await Promise.all(workers.map(({ api }) => api.openEncoders(models, 1)));
       const encoder = ({ folder }: Prepared) =>
         pooled(
           workers.map(
@@ -103,7 +103,7 @@ function checkingRung({ source }: Settings): Rung<Checkers> {
       for (const { model } of recipes) await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
       const encoder = async (prepared: Prepared): Promise<Encoder> => {
-        await climb.guard(api.openEncoders([prepared]));
+        await climb.guard(api.openEncoders([prepared], MODEL_THREADS));
         return (...call) => climb.guard(api.encode(prepared.folder, ...call));
       };
       return {

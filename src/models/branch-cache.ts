@@ -1,8 +1,10 @@
 import { at, ranked } from "../core/lists.ts";
 import type { Read } from "../core/models.ts";
 import { sharedPrefix } from "./prefix.ts";
+import type { Space } from "./session.ts";
 
 const GROWTH_TOKENS = 256;
+const ORDINARY: Space = { take: (length) => new Float32Array(length), giveBack() {} };
 
 interface Branch {
   tokens: number[];
@@ -32,8 +34,11 @@ export class BranchCache {
   length = 0;
 
   /** `slotSizes` has the number of values that one token has in each layer. */
-  constructor(private readonly slotSizes: number[]) {
-    this.layers = slotSizes.map(() => new Float32Array());
+  constructor(
+    private readonly slotSizes: number[],
+    private readonly space = ORDINARY,
+  ) {
+    this.layers = slotSizes.map(() => space.take(0));
   }
 
   /** The slots that a read can go on from. Logits are not kept, so wanted tokens do not count. */
@@ -78,8 +83,9 @@ export class BranchCache {
     for (const [layer, values] of present.entries()) {
       const past = this.past(layer);
       if (at(this.layers, layer).length < past.length + values.length) {
-        this.layers[layer] = new Float32Array(past.length + values.length + GROWTH_TOKENS * at(this.slotSizes, layer));
+        this.layers[layer] = this.space.take(past.length + values.length + GROWTH_TOKENS * at(this.slotSizes, layer));
         at(this.layers, layer).set(past);
+        this.space.giveBack(past);
       }
       at(this.layers, layer).set(values, past.length);
     }

@@ -33,8 +33,8 @@ class OnnxDecoder implements AdaptableDecoder {
   ) {
     this.shape = llamaShape(config);
     const slotSizes = new Array<number>(this.shape.layers).fill(2 * this.shape.kvHeads * this.shape.headSize);
-    this.caches = Array.from({ length: CACHES }, () => new BranchCache(slotSizes));
-    this.adaptedCache = new BranchCache([...slotSizes, config.hidden_size]);
+    this.caches = Array.from({ length: CACHES }, () => new BranchCache(slotSizes, session.space));
+    this.adaptedCache = new BranchCache([...slotSizes, config.hidden_size], session.space);
     this.noFactors = feedsOf(adapterInputs({}, config));
   }
 

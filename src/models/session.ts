@@ -4,8 +4,18 @@ import type { Prepared } from "./prepare.ts";
 
 export type Feeds = Record<string, { data: Float32Array | Int32Array; dims: number[] }>;
 
-/** Runs a graph. Feeds that the graph does not declare are ignored. */
-export type Session = (feeds: Feeds) => Promise<Record<string, Float32Array>>;
+/** Where long-lived feeds are kept. */
+export interface Space {
+  take(length: number): Float32Array;
+  giveBack(values: Float32Array): void;
+}
+
+export interface Session {
+  /** Runs a graph. Feeds that the graph does not declare are ignored. */
+  (feeds: Feeds): Promise<Record<string, Float32Array>>;
+  /** Memory that it reads in place, if it would copy a feed from any other. */
+  space?: Space;
+}
 
 /** `edited` takes the place of the stored graph, over the same weights. */
 export type OpenSession = (prepared: Prepared, graph: string, edited?: Uint8Array) => Promise<Session>;

@@ -16,8 +16,13 @@ const RECORDS_A_REPLY = 500;
 
 const startingWith = (prefix = "") => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 
+/** The speed test's own. A person cannot give a collection this name. */
+export const SPEED_COLLECTION = ".speed";
+
 export async function listIdbStores(): Promise<string[]> {
-  const names = (await indexedDB.databases()).map(({ name = "" }) => name).filter((name) => name.startsWith(PREFIX));
+  const names = (await indexedDB.databases())
+    .map(({ name = "" }) => name)
+    .filter((name) => name.startsWith(PREFIX) && name !== PREFIX + SPEED_COLLECTION);
   return names.map((name) => name.slice(PREFIX.length)).sort((a, b) => a.localeCompare(b));
 }
 

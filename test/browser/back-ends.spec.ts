@@ -1,9 +1,10 @@
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../../src/node/paths.ts";
 import { ask, chooseModels } from "../chromium.ts";
-import { answerOf, storedRecords, test, textFile } from "./visit.ts";
+import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
 
 const NOTES = textFile(
   "notes.md",
@@ -26,6 +27,31 @@ async function scoresOn(page, device) {
   return { scores: shown.map((text) => Number(text.replace("−", "-"))), codes };
 }
 
+async function runSpeedTest(page) {
+  await button(page, "Settings").click();
+  await page.getByRole("link", { name: "Test this device" }).click();
+  await page.getByLabel("Graphics processor").selectOption("off");
+  await expect(page.getByRole("cell", { name: "Passed" })).toHaveCount(3);
+  await button(page, "Run the test").click();
+  await expect(button(page, "Save the result")).toBeVisible();
+  await expectAccessible(page);
+
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "Save the result").click()]);
+  const { selfTests, figures, problem } = JSON.parse(await readFile(await saved.path(), "utf8"));
+  expect(problem).toBeUndefined();
+  expect(selfTests).toMatchObject(Array(3).fill({ device: "CPU", phase: "ready", notices: [] }));
+  expect(Object.keys(figures)).toEqual(["embed", "rerank", "select", "ask", "generate"]);
+  expect(figures.select.detail).toMatch(/^[34] of 4 right/);
+  expect(figures.ask.detail).toMatch(/^[2-4] of 4 right/);
+  await expect(page.getByRole("row", { name: /Indexing/ })).toContainText(
+    `${Math.round(figures.embed.value)} passages/s`,
+  );
+
+  expect(await page.evaluate(() => indexedDB.databases())).toMatchObject([{ name: "gainful/default" }]);
+  await page.getByRole("link", { name: "Back to Gainful" }).click();
+  await expect(button(page, "Remove notes.md")).toBeVisible();
+}
+
 test("the WebGPU graphs agree with WASM, and a lost worker steps down with the question", async ({ visit }) => {
   const page = await visit(["--enable-unsafe-webgpu"]);
   page.on("dialog", (dialog) => dialog.accept());
@@ -33,7 +59,7 @@ test("the WebGPU graphs agree with WASM, and a lost worker steps down with the q
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByLabel("Or take them from a folder").setInputFiles(join(MODEL_CACHE, "sentence-transformers"));
   await page.getByRole("button", { name: "Save" }).click();
-  await page.getByRole("button", { name: /^Load \d+ MB/ }).click();
+  await page.getByRole("button", { name: /^Load \d/ }).click();
   await expect(page.getByRole("alert")).toContainText("The folder has no config.json from cross-encoder");
 
   await page.reload();
@@ -61,4 +87,6 @@ test("the WebGPU graphs agree with WASM, and a lost worker steps down with the q
   });
   await expect(page.getByText(/MiniLM failed on the GPU.*Now using MiniLM on the CPU/)).toBeVisible();
   await expect(answerOf(page, "gain")).toContainText("east");
+
+  await test.step("the speed test runs apart from the collection, and saves its result", () => runSpeedTest(page));
 });

@@ -4,6 +4,7 @@ import { askAgain } from "../state/asking.ts";
 import { ladders, startEngine } from "../state/engine.ts";
 import { arriving } from "../state/library.ts";
 import { modelFolder, type Preferences, prefer, preferences } from "../state/preferences.ts";
+import { GPU_CHOICES } from "./gpu-choices.ts";
 import { CloseButton, Modal } from "./modal.tsx";
 
 function save(form: HTMLFormElement): void {
@@ -47,14 +48,11 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
         </label>
         <label>
           Graphics processor
-          <select name="gpu">
-            {[
-              ["auto", "Use it if there is one"],
-              ["off", "Do not use it"],
-              ["any", "Even an emulated one (very slow)"],
-            ].map(option(gpu))}
-          </select>
+          <select name="gpu">{GPU_CHOICES.map(option(gpu))}</select>
         </label>
+        <p class="muted">
+          <a href="speed.html">Test this device</a> to see how fast it runs the models, and whether it gets them right.
+        </p>
         <label>
           Download models from
           <input

@@ -1,0 +1,3 @@
+import { Helper, type Membership } from "../src/kernels/team.ts";
+
+addEventListener("message", ({ data }: MessageEvent<Membership>) => new Helper(data).work());
