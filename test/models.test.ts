@@ -113,6 +113,23 @@ describe("the generator", () => {
     expect((await generator.drafts([other, dates], STYLES.short.decoding))[1].text).toBe(alone.text);
   });
 
+  test("writes a long answer in fewer passes than tokens, and the same as with no reading ahead", async () => {
+    const generator = await int8();
+    const prompt = answerPrompt(
+      generator,
+      "long",
+      "What does the Marigold carry?",
+      texts.find((text) => text.includes("24-metre")),
+    );
+    const decoding = { ...STYLES.long.decoding, maxTokens: 40 };
+    // Texts that are written side by side read nothing ahead.
+    const [plain] = await generator.drafts([{ prompt }, { prompt }], decoding);
+    passes = 0;
+    const [ahead] = await generator.drafts([{ prompt }], decoding);
+    expect(ahead.text).toBe(plain.text);
+    expect(passes).toBeLessThan(0.75 * ahead.certainties.length);
+  });
+
   test("streams, and stops when told to", async () => {
     const [generator, stopping, seen] = [await int8(), new AbortController(), []];
     const report = (text) => seen.push(text) === 3 && stopping.abort();

@@ -4,7 +4,7 @@ import type { Decoder, Decoding, Draft, Generator, Read, Request } from "../core
 import { argmax, logSumExp } from "../core/numbers.ts";
 import { type Random, seeded } from "../core/random.ts";
 import { throwIfAborted } from "../core/task.ts";
-import { quotedNext, quotingToken } from "./quoting.ts";
+import { echoedNext, quotedNext, quotingToken } from "./quoting.ts";
 import { sample, withinRange } from "./sampling.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
@@ -75,6 +75,9 @@ export function createGenerator(
     for (const group of chunks(reads, width)) rows.push(...(await together(group)));
     return rows;
   };
+  // Several texts side by side already fill a pass.
+  const likelyNext = (writing: Writing, texts: number) =>
+    writing.source || texts > 1 ? quotedNext(tokenizer, writing) : echoedNext(writing);
   const drafts: Generator["drafts"] = async (requests, decoding, task = {}) => {
     const all = requests.map(
       ({ prompt, source, seed }): Writing => ({
@@ -92,7 +95,9 @@ export function createGenerator(
         // A quotation's next words are read along, and kept as far as the model would have written them.
         const reads = going.map((writing) => {
           const known = [...writing.prompt, ...writing.written];
-          const ahead = decoder.branches ? quotedNext(tokenizer, writing).slice(0, contextTokens - known.length) : [];
+          const ahead = decoder.branches
+            ? likelyNext(writing, going.length).slice(0, contextTokens - known.length)
+            : [];
           return { tokens: [...known, ...ahead], count: 1 + ahead.length };
         });
         const rows = await branches(reads);

@@ -6,6 +6,10 @@ import type { Tokenizer } from "./tokenizer.ts";
 const REACH = 10;
 /** Tokens that are read ahead. Each costs a small part of what a pass of its own would. */
 const AHEAD = 5;
+/** The same for free text. With the token before them they fill one or two of the kernels' tiles of 4. */
+const ECHOED = { unsure: 3, sure: 7 };
+/** In tokens: how much of the text's end must stand elsewhere to be sure, and the most that is compared. */
+const [SURE_ECHO, LONGEST_ECHO] = [4, 12];
 const LETTER = /[\p{L}\p{N}]/u;
 
 /** Whether `text` stands in `source` from the start of a word, and if it is `complete`, up to the end of one. */
@@ -47,4 +51,16 @@ export function quotedNext(
   if (place < 0) return [];
   const tokens = tokenizer.encode(text + source.slice(place + text.length).slice(0, 8 * AHEAD));
   return written.every((token, i) => token === tokens[i]) ? tokens.slice(written.length, written.length + AHEAD) : [];
+}
+
+/** The tokens that came next where the end of the text last stood, in the prompt or in the text itself. */
+export function echoedNext({ prompt, written }: { prompt: number[]; written: number[] }): number[] {
+  const known = [...prompt, ...written];
+  let [longest, next] = [0, 0];
+  for (let end = known.length - 1; end > 0 && written.length; end--) {
+    let length = 0;
+    while (length < LONGEST_ECHO && length < end && known[end - 1 - length] === at(known, -1 - length)) length++;
+    if (length > longest) [longest, next] = [length, end];
+  }
+  return known.slice(next, next + (longest && ECHOED[longest < SURE_ECHO ? "unsure" : "sure"]));
 }
