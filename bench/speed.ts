@@ -1,96 +1,56 @@
-/** Times the built page in Chromium, beside stock transformers.js: `npm run bench -- DATA [--json]`. */
-import { readFile, rm } from "node:fs/promises";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
+/** Times Gainful beside its peers: `npm run bench -- [DATA] [--json] [--only embed,ask] [--scale 0.1]`. See docs/speed.md. */
 import { parseArgs } from "node:util";
 import { showModelProgress } from "../src/cli/output.ts";
-import { titled } from "../src/core/documents.ts";
-import { at } from "../src/core/lists.ts";
-import { EMBEDDER, GENERATOR, HUB, JUDGE, RERANKER } from "../src/models/catalogue.ts";
+import { messageOf } from "../src/core/errors.ts";
+import { GENERATOR, HUB, modelsFor } from "../src/models/catalogue.ts";
 import { obtainModel } from "../src/models/prepare.ts";
 import { modelFiles } from "../src/node/paths.ts";
-import { chooseModels, launch } from "../test/chromium.ts";
-import { staticHost } from "../test/static-host.ts";
-import { peakMegabytes, timeAdding, timeQuestion } from "./page.ts";
-import { peerEmbedding, setUpPeer } from "./peer/run.ts";
-import { WARM_UP } from "./peer/setting.ts";
-import { dataFolder, readSet, WORK } from "./sets.ts";
+import { app } from "./races/app.ts";
+import { ceiling } from "./races/ceiling.ts";
+import { generate } from "./races/generate.ts";
+import { label } from "./races/label.ts";
+import { search } from "./races/search-corpus.ts";
+import { openTrack, type Race, type Row } from "./races/track.ts";
+import { ask, embed, select } from "./races/transformers.ts";
 
-/** Both sides embed this many of the same passages. */
-const COMPARED = 400;
-const QUESTIONS = 20;
+const RACES: Record<string, Race> = { ceiling, embed, select, ask, generate, label, search, app };
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: "boolean" }, passages: { type: "string", default: "10000" } },
+  options: { json: { type: "boolean" }, only: { type: "string" }, scale: { type: "string", default: "1" } },
   allowPositionals: true,
 });
-const data = dataFolder(positionals[0]);
-
-function show(name: string, figures: Record<string, number>): void {
-  const rounded = Object.entries(figures).map(([key, value]) => [key, Number(value.toPrecision(3))]);
-  console.log(
-    values.json
-      ? JSON.stringify({ name, ...Object.fromEntries(rounded) })
-      : `${name}: ${rounded.map((pair) => pair.join(" ")).join(", ")}`,
-  );
+const [data] = positionals;
+const chosen = values.only?.split(",") ?? Object.keys(RACES);
+if (!chosen.every((name) => Object.hasOwn(RACES, name)) || !(Number(values.scale) > 0)) {
+  console.error(`--only takes some of ${Object.keys(RACES)}, and --scale a number above 0.`);
+  process.exit(2);
 }
 
-function spread(times: number[]) {
-  const sorted = times.toSorted((a, b) => a - b);
-  return { median: at(sorted, sorted.length >> 1), slowest: at(sorted, -1) };
+function show({ name, ...fields }: Row): void {
+  const round = (value: Row[string]) =>
+    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(3)) : value;
+  const rounded = Object.entries(fields).map(([key, value]) => [key, round(value)]);
+  const text = `${name.padEnd(32)} ${rounded.map((pair) => pair.join(" ")).join(", ")}`;
+  console.log(values.json ? JSON.stringify({ name, ...Object.fromEntries(rounded) }) : text);
 }
 
-const lines = (await readFile(join(data, "hotpotqa/corpus.jsonl"), "utf8"))
-  .trim()
-  .split("\n")
-  .slice(0, Number(values.passages));
-for (const model of [EMBEDDER, RERANKER, JUDGE, GENERATOR]) {
+console.error(
+  data
+    ? "Passages and questions are HotpotQA's."
+    : "No data folder was given, so passages are made from the sentences of the sample handbook.",
+);
+for (const model of modelsFor(["english"], GENERATOR)) {
   await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
 }
-const host = await staticHost(await setUpPeer());
-const profile = join(WORK, "bench-profile");
-await rm(profile, { recursive: true, force: true });
-const context = await launch(profile);
-context.setDefaultTimeout(600_000);
-try {
-  const page = at(context.pages(), 0);
-  const ready = page.getByText("Ready offline", { exact: true });
-  await page.goto(host.app);
-  await chooseModels(page, GENERATOR.id);
-  await page.getByRole("button", { name: /^Download/ }).click();
-  await ready.waitFor();
-
-  await timeAdding(page, "warm-up.jsonl", lines.slice(-WARM_UP));
-  const compared = lines.slice(0, COMPARED);
-  const ours = await timeAdding(page, "first.jsonl", compared);
-  const texts = compared.map((line) => titled(JSON.parse(line)));
-  for (const [name, threads] of [
-    ["embed", undefined],
-    ["embed-tuned-threads", availableParallelism()],
-  ] as const) {
-    const rates: number[] = [];
-    for (const batch of [1, 4]) rates.push(await peerEmbedding(context, host.origin, texts, { batch, threads }));
-    const peer = Math.max(...rates);
-    show(name, { ours, peer, ratio: ours / peer, peerBatch1: at(rates, 0), peerBatch4: at(rates, 1) });
+// Playwright would close its browser and let the next race start another.
+process.on("SIGTERM", () => process.exit(1));
+const track = await openTrack(data, Number(values.scale));
+for (const [name, race] of Object.entries(RACES).filter(([name]) => chosen.includes(name))) {
+  try {
+    for await (const row of race(track)) show(row);
+  } catch (error) {
+    console.error(`${name} could not be run: ${messageOf(error)}`);
+    process.exitCode = 1;
   }
-  show("index", {
-    passages: lines.length,
-    perSecond: await timeAdding(page, "rest.jsonl", lines.slice(COMPARED, -WARM_UP)),
-  });
-
-  const timings = [];
-  for (const { question } of (await readSet(data, "hotpotqa", "dev")).slice(0, QUESTIONS)) {
-    timings.push(await timeQuestion(page, question));
-  }
-  show("first-word-ms", spread(timings.map(({ firstWord }) => firstWord)));
-  show("toggle-ms", spread(timings.map(({ toggle }) => toggle)));
-  show("tab-memory-mb", { peak: await peakMegabytes(page) });
-
-  const reloaded = performance.now();
-  await page.reload();
-  await ready.waitFor();
-  show("reload-to-ready-ms", { ours: performance.now() - reloaded });
-} finally {
-  await context.close();
-  host.close();
 }
+await track.close();

@@ -5,30 +5,30 @@ import { titled } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { median } from "../../src/core/numbers.ts";
 import { STOP_WORDS } from "../../src/core/terms.ts";
-import { realCorpus } from "../scale/corpus.ts";
+import type { Corpus } from "../scale/corpus.ts";
 import { filled } from "../scale/fixture.ts";
 import { timedEach } from "../scale/timing.ts";
 import { WORK } from "../sets.ts";
 
-const [PASSAGES, PASSAGES_A_FILE, QUESTIONS, TOP, ROUNDS] = [20_000, 20, 50, 10, 3];
+export const PASSAGES = 20_000;
+const [PASSAGES_A_FILE, QUESTIONS, TOP, ROUNDS] = [20, 50, 10, 3];
 
 /**
- * Median milliseconds for a hybrid query over the same real passages and vectors, in Node, with the question already
+ * Median milliseconds for a hybrid query over the same passages and vectors, in Node, with the question already
  * embedded. Orama gets our stemmer and stop words, without which it is slower.
  */
-export async function raceSearch(data: string) {
-  const corpus = await realCorpus(data);
-  const questions = corpus.questions.slice(0, QUESTIONS);
+export async function raceSearch(corpus: Corpus) {
+  const [passages, questions] = [corpus.passages.slice(0, PASSAGES), corpus.questions.slice(0, QUESTIONS)];
   const vectors = await corpus.embedder.embed(questions);
   const queries = questions.map((term, i) => ({ term, value: at(vectors, i) }));
-  const { engine } = await filled(corpus, join(WORK, "scale", "race"), PASSAGES, PASSAGES_A_FILE);
+  const { engine } = await filled(corpus, join(WORK, "scale", "race"), passages.length, PASSAGES_A_FILE);
 
   const orama = create({
     schema: { text: "string", vector: "vector[384]" },
     sort: { enabled: false },
     components: { tokenizer: { stemming: true, stemmer, stopWords: [...STOP_WORDS] } },
   } as const);
-  const rows = corpus.passages.slice(0, PASSAGES).map((one) => ({ text: titled(one), vector: [...one.vector] }));
+  const rows = passages.map((one) => ({ text: titled(one), vector: [...one.vector] }));
   await insertMultiple(orama, rows);
 
   // Orama's default cut-off, 0.8, lets almost no vector take part. It is raced at that too, and keeps the better time.
@@ -50,5 +50,5 @@ export async function raceSearch(data: string) {
     }
   }
   const [ours, peer] = [at(best, 0), Math.min(...best.slice(1))];
-  return { name: "search", ours, peer, ratio: peer / ours };
+  return { name: "search", ours, peer, ratio: peer / ours, unit: "ms", of: passages.length };
 }
