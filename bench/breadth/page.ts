@@ -61,5 +61,6 @@ const pageSurface = (page: Page, app: string): Surface => ({
 export const withPage: WithSurface = (use) =>
   withApp({}, async (page, app) => {
     await openCollection(page, "breadth", { empty: true });
+    await ready(page);
     await use(pageSurface(page, app));
   });

@@ -49,7 +49,6 @@ export async function openCollection(page: Page, name: string, { empty = false }
     await open();
   }
   await button(page, "Close").click();
-  await ready(page);
 }
 
 /** The page's clock, which starts at navigation, once an element has been drawn. */
@@ -66,13 +65,21 @@ export function shownAt(page: Page, selector: string): Promise<number> {
   })`);
 }
 
-/** The longest task of the page's thread during a job. Chromium reports none under 50 ms, which gives 0. */
-export async function longestTask(page: Page, job: () => Promise<unknown>): Promise<number> {
-  await page.evaluate(`globalThis.longest = 0;
-    new PerformanceObserver((list) => (longest = Math.max(longest, ...list.getEntries().map((task) => task.duration))))
+/**
+ * The longest task of the page's thread during a job. Chromium reports none under 50 ms, which gives 0. Before it tells
+ * the page of chosen files, it makes an object for each in the same task, and that part is given apart.
+ */
+export async function longestTask(page: Page, job: () => Promise<unknown>) {
+  await page.evaluate(`globalThis.seen = { tasks: [] };
+    addEventListener("change", () => (seen.chosen ??= performance.now()), true);
+    new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((task) => task.toJSON())))
       .observe({ type: "longtask" })`);
   await job();
-  return page.evaluate("longest");
+  const { tasks, chosen } = await page.evaluate<{ tasks: PerformanceEntry[]; chosen: number }>("seen");
+  const choosing = tasks.find(({ startTime, duration }) => startTime < chosen && chosen < startTime + duration);
+  const choosingMs = choosing ? chosen - choosing.startTime : 0;
+  const durations = tasks.map((task) => task.duration - (task === choosing ? choosingMs : 0));
+  return { longestTaskMs: Math.max(0, ...durations), choosingMs };
 }
 
 export async function importArchive(page: Page, archive: string): Promise<void> {

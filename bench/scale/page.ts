@@ -1,4 +1,4 @@
-/** Large collections in Chromium: `tsx bench/scale/page.ts DATA [few-100000 many-10000 …] [--again]`, after a build. */
+/** Large collections in Chromium: `tsx bench/scale/page.ts DATA [few-100000 many-10000 …] [--only STEP]`, after a build. */
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Page } from "@playwright/test";
@@ -6,7 +6,7 @@ import { build } from "vite";
 import { median } from "../../src/core/numbers.ts";
 import { lazy } from "../../src/core/task.ts";
 import { dataFolder, WORK } from "../sets.ts";
-import { button, importArchive, longestTask, openCollection, ready, shownAt, withApp } from "./browser.ts";
+import { importArchive, longestTask, openCollection, ready, shownAt, withApp } from "./browser.ts";
 import { realCorpus } from "./corpus.ts";
 import { type Fixture, fixture } from "./fixture.ts";
 import { show, timed } from "./timing.ts";
@@ -14,23 +14,38 @@ import { show, timed } from "./timing.ts";
 const ALL = ["few-10000", "few-100000", "many-10000", "many-100000"];
 const PROBE = resolve(WORK, "scale", "probe");
 
-/** `again` measures the collections of the last run, without importing them. */
-const { values, positionals } = parseArgs({ options: { again: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
 const [data, ...chosen] = positionals;
 const corpus = lazy(() => realCorpus(dataFolder(data)));
 
-/** The files are added while the real embedder works on them. The archive then brings the vectors that are missing. */
-async function importing(page: Page, { files, archive }: Fixture) {
-  let addSeconds = 0;
-  const longestTaskMs = await longestTask(page, async () => {
-    addSeconds = await timed(async () => {
-      await page.locator("input[multiple]").setInputFiles(files);
-      await page.locator(".library summary", { hasText: `${files.length.toLocaleString("en")} documents` }).waitFor();
-    });
-    await button(page, "Pause").click();
-    await importArchive(page, archive);
+async function watched(page: Page, job: () => Promise<unknown>) {
+  let ms = 0;
+  const tasks = await longestTask(page, async () => (ms = await timed(job)));
+  return { seconds: ms / 1000, ...tasks };
+}
+
+/** Until all are searchable by keywords, with the models loaded and the embedder at work. */
+async function adding(page: Page, { files }: Fixture) {
+  await ready(page);
+  const session = await page.context().newCDPSession(page);
+  const { result } = await session.send("Runtime.evaluate", {
+    expression: `document.querySelector("input[multiple]")`,
   });
-  return { addSeconds: addSeconds / 1000, longestTaskMs };
+  const listed = `${files.length.toLocaleString("en")} documents`;
+  return watched(page, async () => {
+    await session.send("DOM.setFileInputFiles", {
+      objectId: result.objectId,
+      files: files.map((path) => resolve(path)),
+    });
+    const isListed = `document.querySelector(".library summary")?.textContent.includes("${listed}")`;
+    await page.waitForFunction(isListed, null, { polling: 100 });
+  });
+}
+
+/** The collection that is measured comes from an archive, which has its vectors. */
+async function importing(page: Page, { archive }: Fixture) {
+  await ready(page);
+  return watched(page, () => importArchive(page, archive));
 }
 
 /** From navigation until the documents are listed, by when all of them can be searched. */
@@ -69,21 +84,28 @@ async function probing(page: Page, app: string, name: string) {
   };
 }
 
-await build({
-  configFile: false,
-  logLevel: "error",
-  root: join("bench", "scale", "probe"),
-  base: "./",
-  worker: { format: "es" },
-  build: { outDir: PROBE, emptyOutDir: true },
-});
-await withApp({ "/probe": PROBE }, async (page, app) => {
+const does = (step: "add" | "import" | "measure") => (values.only ?? step) === step;
+
+if (does("measure")) {
+  const outputs = { base: "./", worker: { format: "es" as const }, build: { outDir: PROBE, emptyOutDir: true } };
+  await build({ configFile: false, logLevel: "error", root: join("bench", "scale", "probe"), ...outputs });
+}
+await withApp(does("measure") ? { "/probe": PROBE } : {}, async (page, app) => {
   for (const name of chosen.length ? chosen : ALL) {
     const made = await fixture(corpus, name);
-    await openCollection(page, name, { empty: !values.again });
-    if (!values.again) show({ name, ...(await importing(page, made)) });
-    show({ name, ...(await opening(page, app)), ...(await probing(page, app, name)) });
-    await page.goto(app);
-    await ready(page);
+    if (does("add")) {
+      await openCollection(page, "adding", { empty: true });
+      show({ name, step: "add", ...(await adding(page, made)) });
+      await openCollection(page, "adding", { empty: true });
+    }
+    if (does("import")) {
+      await openCollection(page, name, { empty: true });
+      show({ name, step: "import", ...(await importing(page, made)) });
+    }
+    if (does("measure")) {
+      await openCollection(page, name);
+      show({ name, ...(await opening(page, app)), ...(await probing(page, app, name)) });
+      await page.goto(app);
+    }
   }
 });

@@ -1,7 +1,7 @@
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Languages } from "../core/models.ts";
 import { pace } from "../core/pace.ts";
-import { createQueue, type Task } from "../core/task.ts";
+import { coalesced, createQueue, type Task } from "../core/task.ts";
 import { Collection, type EmbedProgress } from "../engine/collection.ts";
 import { Engine } from "../engine/engine.ts";
 import { openIdbStore } from "../storage/idb-store.ts";
@@ -25,16 +25,7 @@ export interface HostState extends LadderStates, Listed {
   problem?: string;
 }
 
-/** Runs a job one at a time. Calls that come while it runs lead to one more run, and no more. */
-function coalesced(job: () => Promise<unknown>): () => Promise<unknown> {
-  const inTurn = createQueue();
-  let waiting: Promise<unknown> | undefined;
-  return () =>
-    (waiting ??= inTurn(() => {
-      waiting = undefined;
-      return job();
-    }));
-}
+const QUICK_FILE_MS = 200;
 
 /** An open collection in a page: models load in the background, and long jobs give way to questions. */
 export class Session {
@@ -47,6 +38,7 @@ export class Session {
   readonly generating = createQueue();
   private otherTabs!: BroadcastChannel;
   private reporter!: Reporter<HostState>;
+  private storedAt = -Infinity;
   private embedding = new AbortController();
   private readonly jobs = new Set<Promise<unknown>>();
 
@@ -61,7 +53,7 @@ export class Session {
     this.engine = new Engine(collection, models, browserReaders());
     this.inbox = new Inbox(this.engine, this.name, {
       show: (inbox) => this.show({ inbox }),
-      stored: () => this.changed(),
+      stored: () => this.stored(),
     });
     await collection.refresh();
     this.reporter.collection = collection;
@@ -110,6 +102,18 @@ export class Session {
     this.catchUp();
   }
 
+  private stored(): void {
+    this.storedAt = performance.now();
+    this.otherTabs.postMessage("changed");
+    this.show({ problem: undefined });
+    this.inBackground(this.embed());
+  }
+
+  /** Files that are quick to read go before embedding, which makes all of a large folder searchable sooner. */
+  private async afterQuickFiles(): Promise<void> {
+    while (performance.now() - this.storedAt < QUICK_FILE_MS) await new Promise((go) => setTimeout(go, QUICK_FILE_MS));
+  }
+
   private inBackground(job: Promise<unknown>): void {
     job.catch((error: unknown) => hasCode(error, "aborted") || this.show({ problem: messageOf(error) }));
   }
@@ -124,7 +128,7 @@ export class Session {
     const secondsLeft = pace();
     const report = ({ done, total }: EmbedProgress) => {
       this.show({ embeddingSeconds: secondsLeft(done, total) });
-      return this.givingWay();
+      return this.afterQuickFiles().then(() => this.givingWay());
     };
     return surviving(() => this.engine.embed({ report, signal: this.embedding.signal }));
   });

@@ -41,3 +41,14 @@ export function lazyEach<Key, T>(load: (key: Key) => Promise<T>): (key: Key) => 
     return loader();
   };
 }
+
+/** Runs a job one at a time. Calls that come while it runs lead to one more run, and no more. */
+export function coalesced(job: () => Promise<unknown>): () => Promise<unknown> {
+  const inTurn = createQueue();
+  let waiting: Promise<unknown> | undefined;
+  return () =>
+    (waiting ??= inTurn(() => {
+      waiting = undefined;
+      return job();
+    }));
+}

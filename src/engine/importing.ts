@@ -29,8 +29,9 @@ async function readResumably(store: Store, readers: Readers, file: InputFile, ke
   const prefix = `scan-${key}-`;
   const stored = await store.all("imports", prefix);
   const scans = new Map(Array.from(stored, ([name, scan]) => [Number(name.slice(prefix.length)), scan]));
+  const keys = new Set(stored.keys());
   const report = async ({ scan, ...progress }: ReadProgress) => {
-    if (scan) await store.put("imports", prefix + scan[0], scan[1]);
+    if (scan) await store.put("imports", prefix + scan[0], scan[1]).then(() => keys.add(prefix + scan[0]));
     await task.onPages?.({ ...progress, file: file.name });
   };
   try {
@@ -41,8 +42,7 @@ async function readResumably(store: Store, readers: Readers, file: InputFile, ke
       { signal: task.signal, report },
     );
   } finally {
-    if (!task.signal?.aborted)
-      for (const name of await store.keys("imports", prefix)) await store.delete("imports", name);
+    if (!task.signal?.aborted) for (const name of keys) await store.delete("imports", name);
   }
 }
 

@@ -28,17 +28,21 @@ async function add(files: InputFile[]): Promise<void> {
   }
 }
 
+function unlessClutter(content: File & { path?: string }): InputFile[] {
+  const name = (content.path ?? (content.webkitRelativePath || content.name)).replace(/^\.?\//, "");
+  // A file that was picked by itself is always wanted.
+  return name.includes("/") && isClutter(name) ? [] : [{ name, content, revises: true }];
+}
+
 /** Adds the files and folders of a drop or of a file input. */
-export function addFrom(event: Event): Promise<void> {
-  return fromEvent(event)
-    .then((found) => {
-      const files = found.filter((item) => item instanceof File);
-      const named = files.map((content) => ({ name: (content.path ?? content.name).replace(/^\.?\//, ""), content }));
-      // A file that was picked by itself is always wanted.
-      const wanted = named.filter(({ name }) => !name.includes("/") || !isClutter(name));
-      return add(wanted.map((file) => ({ ...file, revises: true })));
-    })
-    .catch(showProblem);
+export async function addFrom(event: Event): Promise<void> {
+  try {
+    const picked = event.type === "change" && (event.target as HTMLInputElement).files;
+    const files = picked ? [...picked] : (await fromEvent(event)).filter((item) => item instanceof File);
+    await add(files.flatMap(unlessClutter));
+  } catch (error) {
+    showProblem(error);
+  }
 }
 
 export function addSample(): void {
