@@ -96,6 +96,13 @@ test.each([
   ["Who built the Marigold?", false],
 ])("%s wants a long answer: %s", (question, expected) => expect(wantsLongAnswer(question)).toBe(expected));
 
+test.each([
+  ["The passages do not mention her crew.", []],
+  ["Passage 2 gives her length, but it does not provide her weight.", []],
+  ["According to the passages, she does not provide meals.", ["She does not provide meals."]],
+  ["1. However, passage 2 suggests that she is slow (passage 2).", ["She is slow."]],
+])("the claims of %s are %j", (text, claims) => expect(claimsOf(text)).toEqual(claims));
+
 const question = "When was the Marigold built?";
 const reference = "The Marigold was built in 1987 at Buckie.";
 const rubricOf = (items) => ({ question, reference, sources, items });

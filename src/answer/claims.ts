@@ -9,9 +9,11 @@ const REFERENCE =
 /** Sentences about the answer itself. */
 const SMALL_TALK =
   /^(?:sure|certainly|i hope|let me know|please let|good luck|enjoy)\b|:$|\b(?:unable|not possible|I cannot)(?: \w+){0,4} (?:answer|say)\b/i;
-/** Sentences about what the passages leave out, which no passage could bear out. */
-const SILENCE =
-  /\bpassages?(?: \w+)? (?:do|does)(?: not|n't) (?:\w+ly )?(?:mention|provide|specify|say|state|contain)|\b(?:not|none) (?:\w+ly )?(?:mentioned|provided|specified|stated) in (?:\w+ ){1,4}passages?\b|\bno passage\b/i;
+const UNTOLD = /(?:\b(?:not?|none)|n't)(?: \w+){0,3} (?:mention|provide|specif|state|say|contain|information)/i;
+
+/** Whether a sentence is about what the passages leave out, which no passage could bear out. */
+const isAboutSilence = (sentence: string) =>
+  /\bpassages\b|\bpassage \d|\bno passage\b/i.test(sentence) && UNTOLD.test(sentence);
 
 function claimIn(sentence: string): string {
   const claim = sentence.replace(LIST_MARK, "").replace(ATTRIBUTION, "");
@@ -22,6 +24,8 @@ function claimIn(sentence: string): string {
 /** A text's sentences that state something, without list marks or references to "passage 2". */
 export function claimsOf(text: string): string[] {
   return sentences(text)
-    .map(({ start, end }) => claimIn(text.slice(start, end)))
-    .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length && !SMALL_TALK.test(claim) && !SILENCE.test(claim));
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((sentence) => !isAboutSilence(sentence.replace(REFERENCE, "").replace(ATTRIBUTION, "")))
+    .map(claimIn)
+    .filter((claim) => /\p{L}/u.test(claim) && terms(claim).length && !SMALL_TALK.test(claim));
 }
