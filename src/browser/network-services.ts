@@ -8,6 +8,7 @@ import type { ModelProgress, Prepared } from "../models/prepare.ts";
 import type { OpenSession } from "../models/session.ts";
 import type { WebLlmModel } from "../models/webllm-catalogue.ts";
 import { browserFiles } from "../storage/browser-files.ts";
+import { remembering } from "./pool.ts";
 
 /** A worker that holds either the encoders or a decoder. */
 export interface OnnxService extends AdaptableDecoder {
@@ -35,7 +36,7 @@ export function onnxService(start: (threads: number) => Promise<OpenSession>): O
   return {
     async openEncoders(models, threads) {
       const open = await runtime(threads);
-      for (const model of models) encoders.set(model.folder, await openEncoder(model, open));
+      for (const model of models) encoders.set(model.folder, remembering(await openEncoder(model, open)));
     },
     async openDecoder(model, threads) {
       decoder = await openDecoder(browserFiles, model, await runtime(threads));

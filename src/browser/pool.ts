@@ -1,4 +1,5 @@
 import { at } from "../core/lists.ts";
+import type { Tensors } from "../core/models.ts";
 import type { Encoder } from "../models/onnx-encoder.ts";
 
 /** With a second text always waiting, a worker never idles while a result travels. */
@@ -17,5 +18,24 @@ export function pooled(encoders: Encoder[]): Encoder {
     };
     await Promise.all(Array.from({ length: IN_FLIGHT }, () => encoders.map(lane)).flat());
     return results;
+  };
+}
+
+/** An adapter is a megabyte, so a worker is sent it only when it differs from the last for the same graphs. */
+export function sendingOnce(encoder: Encoder): Encoder {
+  const sent = new Map<string, Tensors | undefined>();
+  return (graphs, texts, adapter) => {
+    const isNew = sent.get(graphs.join()) !== adapter;
+    sent.set(graphs.join(), adapter);
+    return encoder(graphs, texts, isNew ? adapter : undefined);
+  };
+}
+
+/** The worker's side of `sendingOnce`. */
+export function remembering(encoder: Encoder): Encoder {
+  const held = new Map<string, Tensors>();
+  return (graphs, texts, adapter) => {
+    if (adapter) held.set(graphs.join(), adapter);
+    return encoder(graphs, texts, held.get(graphs.join()));
   };
 }

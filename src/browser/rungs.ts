@@ -25,7 +25,7 @@ import { browserFiles as files } from "../storage/browser-files.ts";
 import { connect } from "./bridge.ts";
 import type { Climb, Rung } from "./ladder.ts";
 import type { OnnxService, WebLlmService } from "./network-services.ts";
-import { pooled } from "./pool.ts";
+import { pooled, sendingOnce } from "./pool.ts";
 import type { Settings } from "./settings.ts";
 import { ENCODER_WORKERS, MODEL_THREADS } from "./threads.ts";
 
@@ -74,13 +74,7 @@ function encoderRung(device: Device, languages: Languages, { source }: Settings)
       const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
       await Promise.all(workers.map(({ api }) => api.openEncoders(models, 1)));
       const encoder = ({ folder }: Prepared) =>
-        pooled(
-          workers.map(
-            ({ api }) =>
-              (...call) =>
-                climb.guard(api.encode(folder, ...call)),
-          ),
-        );
+        pooled(workers.map(({ api }) => sendingOnce((...call) => climb.guard(api.encode(folder, ...call)))));
       const [embedding, selecting, reranking] = models as [Prepared, Prepared, Prepared?];
       const selector = await loadSelector(files, selecting, encoder(selecting));
       return {
