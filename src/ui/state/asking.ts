@@ -8,7 +8,8 @@ import type { Ranking } from "../../engine/selection.ts";
 import type { Surveying } from "../../engine/survey.ts";
 import { type Row, toRows } from "../rows.ts";
 import { recordTurn, turns } from "./conversation.ts";
-import { documents, engine } from "./engine.ts";
+import { documents, engine, modelsReady } from "./engine.ts";
+import { settleAhead, startAhead } from "./head-start.ts";
 
 export type Side = "relevance" | "gain";
 
@@ -42,6 +43,7 @@ export const length = signal<AnswerLength | "auto">("auto");
 /** The documents that are ticked. With none, a question goes to all. */
 export const chosen = signal<string[]>([]);
 export const scope = computed(() => chosen.value.filter((name) => documents.value.some((one) => one.name === name)));
+const currentScope = () => ({ documents: scope.value.length ? scope.value : undefined });
 export const inquiry = signal<Inquiry | undefined>(undefined);
 export const measuring = signal<Measuring | undefined>(undefined);
 
@@ -94,6 +96,19 @@ export async function showAnswer(side: Side, answer: Answer): Promise<void> {
   if (side === (view.value === "relevance" ? "relevance" : "gain")) await recordTurn({ asked, answer });
 }
 
+/** Chooses evidence for a question that has yet to be asked, if nothing else wants the processor. */
+export function anticipate(typed: string): void {
+  startAhead(typed, async (signal) => {
+    if (!modelsReady.value || isAnswering.value) return;
+    const { api } = await engine();
+    const question = await api.queryFor(
+      typed,
+      turns.value.slice(-1).map(({ answer }) => answer),
+    );
+    await api.rank(question, currentScope(), { signal });
+  });
+}
+
 /**
  * Both sides are worked out, the one on screen first, so that the toggle has nothing left to wait for. A follow-up is
  * made to stand alone, unless it is wanted `asTyped`.
@@ -103,16 +118,17 @@ export async function ask(asked: string, asTyped = false): Promise<void> {
   asking = new AbortController();
   const { signal } = asking;
   inquiry.value = { asked, question: asked, asTyped };
-  const show = updater(signal);
+  const [show, headStart] = [updater(signal), settleAhead(asked)];
   try {
     const { api } = await engine();
     const history = asTyped ? [] : earlierTurns.value.slice(-1).map(({ answer }) => answer);
     const question = await api.queryFor(asked, history);
-    const within = { documents: scope.value.length ? scope.value : undefined };
+    const within = currentScope();
     show({ question, length: lengthFor(question, length.value) });
     const hits = await api.searchKeywords(question, within);
     const surveyed = await api.survey(question, within, { signal, report: (surveying) => show({ surveying }) });
     if (!surveyed) show({ keywordHits: hits });
+    await headStart;
     const ranked = surveyed
       ? undefined
       : await api.rank(question, within, { signal, report: (ranking) => show({ ranking }) });

@@ -1,6 +1,6 @@
 import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import { counted } from "../../core/amounts.ts";
-import { ask, askAgain, chosen, inquiry, isAnswering, length, scope, stop, view } from "../state/asking.ts";
+import { anticipate, ask, askAgain, chosen, inquiry, isAnswering, length, scope, stop, view } from "../state/asking.ts";
 import { Segmented } from "./segmented.tsx";
 
 const asked = computed(() => inquiry.value?.asked);
@@ -28,7 +28,7 @@ export function AskBox() {
           enterkeyhint="search"
           spellcheck={false}
           value={draft.value}
-          onInput={(event) => (draft.value = event.currentTarget.value)}
+          onInput={(event) => anticipate((draft.value = event.currentTarget.value).trim())}
           onKeyDown={onKeyDown}
         />
         {isAnswering.value && draft.value.trim() === asked.value ? (
