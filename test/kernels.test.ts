@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mean } from "../src/core/numbers.ts";
 import { seeded } from "../src/core/random.ts";
+import { blobReader } from "../src/core/storage.ts";
 import { GraphBuilder } from "../src/graphs/builder.ts";
 import { storeMatrix } from "../src/graphs/linear.ts";
 import { chooseBuild, createMemory } from "../src/kernels/builds.ts";
@@ -68,7 +69,8 @@ test("the heap never hands out overlapping blocks, and merges all that is given 
 
 describe("a graph", async () => {
   const team = await startTeam();
-  const run = async ({ model, weights }, feeds) => (await openProgram(team, model, new Blob([weights])))(feeds).y;
+  const run = async ({ model, weights }, feeds) =>
+    (await openProgram(team, model, blobReader(new Blob([weights]))))(feeds).y;
   const reference = async ({ model, weights }, feeds) => (await (await nodeGraphs(1)(model, weights))(feeds)).y;
   const size = fc.integer({ min: 1, max: 19 });
 

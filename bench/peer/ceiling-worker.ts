@@ -1,5 +1,6 @@
 import { serve } from "../../src/browser/bridge.ts";
 import { startTeam } from "../../src/browser/kernel-team.ts";
+import { blobReader } from "../../src/core/storage.ts";
 import { openProgram } from "../../src/kernels/program.ts";
 import { WASM_RUNTIME } from "../../src/models/ort-wasm.ts";
 import { webGraphs } from "../../src/models/ort-web.ts";
@@ -12,7 +13,7 @@ const rates = {
     const team = await startTeam(threads);
     await new Promise((resolve) => setTimeout(resolve, HELPERS_START_MS));
     return productRate(async (graph, weights) => {
-      const run = await openProgram(team, graph, new Blob([weights.slice()]));
+      const run = await openProgram(team, graph, blobReader(new Blob([weights.slice()])));
       return async (feeds) => run(feeds);
     });
   },

@@ -5,6 +5,7 @@ import type { Page } from "@playwright/test";
 import { build } from "vite";
 import { median } from "../../src/core/numbers.ts";
 import { lazy } from "../../src/core/task.ts";
+import { kernelsPlugin } from "../../src/kernels/compile.ts";
 import { dataFolder, WORK } from "../sets.ts";
 import { importArchive, longestTask, openCollection, ready, shownAt, withApp } from "./browser.ts";
 import { realCorpus } from "./corpus.ts";
@@ -87,7 +88,11 @@ async function probing(page: Page, app: string, name: string) {
 const does = (step: "add" | "import" | "measure") => (values.only ?? step) === step;
 
 if (does("measure")) {
-  const outputs = { base: "./", worker: { format: "es" as const }, build: { outDir: PROBE, emptyOutDir: true } };
+  const outputs = {
+    base: "./",
+    worker: { format: "es" as const, plugins: () => [kernelsPlugin()] },
+    build: { outDir: PROBE, emptyOutDir: true },
+  };
   await build({ configFile: false, logLevel: "error", root: join("bench", "scale", "probe"), ...outputs });
 }
 await withApp(does("measure") ? { "/probe": PROBE } : {}, async (page, app) => {

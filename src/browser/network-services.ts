@@ -2,9 +2,10 @@ import type { AdaptableDecoder, Decoder, Student } from "../core/models.ts";
 import type { Policy } from "../core/policy.ts";
 import { lazyEach, type Task } from "../core/task.ts";
 import type { ModelSource } from "../models/download.ts";
-import { openDecoder } from "../models/onnx-decoder.ts";
+import { type OnnxDecoder, openDecoder } from "../models/onnx-decoder.ts";
 import { type Encoder, openEncoder } from "../models/onnx-encoder.ts";
 import type { ModelProgress, Prepared } from "../models/prepare.ts";
+import { holdPrefix } from "../models/saved-prefix.ts";
 import type { OpenSession } from "../models/session.ts";
 import type { WebLlmModel } from "../models/webllm-catalogue.ts";
 import { browserFiles } from "../storage/browser-files.ts";
@@ -14,6 +15,7 @@ import { remembering } from "./pool.ts";
 export interface OnnxService extends AdaptableDecoder {
   openEncoders(models: Prepared[], threads: number): Promise<void>;
   openDecoder(model: Prepared, threads: number): Promise<void>;
+  holdPrefix(model: Prepared, tokens: number[]): Promise<void>;
   encode(model: string, ...call: Parameters<Encoder>): Promise<Float32Array[]>;
 }
 
@@ -32,7 +34,7 @@ export interface TrainerService extends Student {
 export function onnxService(start: (threads: number) => Promise<OpenSession>): OnnxService {
   const runtime = lazyEach(start);
   const encoders = new Map<string, Encoder>();
-  let decoder: AdaptableDecoder;
+  let decoder: OnnxDecoder;
   return {
     async openEncoders(models, threads) {
       const open = await runtime(threads);
@@ -41,6 +43,7 @@ export function onnxService(start: (threads: number) => Promise<OpenSession>): O
     async openDecoder(model, threads) {
       decoder = await openDecoder(browserFiles, model, await runtime(threads));
     },
+    holdPrefix: (model, tokens) => holdPrefix(browserFiles, model, decoder, tokens),
     encode: (model, ...call) => encoders.get(model)!(...call),
     branches: (reads) => decoder.branches(reads),
     trace: (adapter, reads) => decoder.trace(adapter, reads),

@@ -1,15 +1,6 @@
 import type { Converter } from "../../workers/converter.ts";
 import { answerPrompt } from "../answer/prompts.ts";
-import type {
-  AdaptableDecoder,
-  Decoder,
-  Embedder,
-  Extractor,
-  Generator,
-  Judge,
-  Languages,
-  Selector,
-} from "../core/models.ts";
+import type { Decoder, Embedder, Extractor, Generator, Judge, Languages, Selector } from "../core/models.ts";
 import { lazy } from "../core/task.ts";
 import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
 import type { ModelSource } from "../models/download.ts";
@@ -62,6 +53,13 @@ function convert(source: ModelSource, recipes: Recipe[], { report }: Climb): Pro
   });
 }
 
+/** Makes calls wait for a worker to open its model, so that the tokenizer can be read meanwhile. */
+function after(opening: Promise<unknown>, climb: Climb) {
+  // Its failure comes out of the first call.
+  opening.catch(() => {});
+  return <Result>(call: () => Promise<Result>) => climb.guard(opening.then(call));
+}
+
 function encoderRung(device: Device, languages: Languages, { source }: Settings): Rung<Encoders> {
   const recipes = Object.values(encoderRecipes(device, languages));
   return {
@@ -72,13 +70,16 @@ function encoderRung(device: Device, languages: Languages, { source }: Settings)
       const spawn = () => climb.own(connect<OnnxService>(device === "gpu" ? webGpuWorker() : wasmWorker()));
       const models = await convert(source, recipes, climb);
       const workers = Array.from({ length: device === "gpu" ? 1 : ENCODER_WORKERS }, spawn);
-      await Promise.all(workers.map(({ api }) => api.openEncoders(models, 1)));
+      const whenOpen = after(Promise.all(workers.map(({ api }) => api.openEncoders(models, 1))), climb);
       const encoder = ({ folder }: Prepared) =>
-        pooled(workers.map(({ api }) => sendingOnce((...call) => climb.guard(api.encode(folder, ...call)))));
+        pooled(workers.map(({ api }) => sendingOnce((...call) => whenOpen(() => api.encode(folder, ...call)))));
       const [embedding, selecting, reranking] = models as [Prepared, Prepared, Prepared?];
-      const selector = await loadSelector(files, selecting, encoder(selecting));
+      const [selector, embedder] = await Promise.all([
+        loadSelector(files, selecting, encoder(selecting)),
+        loadEmbedder(files, embedding, encoder(embedding)),
+      ]);
       return {
-        embedder: await loadEmbedder(files, embedding, encoder(embedding)),
+        embedder,
         selector: reranking ? await loadReranker(files, reranking, encoder(reranking), selector) : selector,
       };
     },
@@ -96,13 +97,13 @@ function checkingRung({ source }: Settings): Rung<Checkers> {
       const [extracting, judging] = (await convert(source, recipes, climb)) as [Prepared, Prepared];
       for (const { model } of recipes) await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
-      const encoder = async (prepared: Prepared): Promise<Encoder> => {
-        await climb.guard(api.openEncoders([prepared], MODEL_THREADS));
-        return (...call) => climb.guard(api.encode(prepared.folder, ...call));
+      const encoder = (prepared: Prepared): Encoder => {
+        const whenOpen = after(api.openEncoders([prepared], MODEL_THREADS), climb);
+        return (...call) => whenOpen(() => api.encode(prepared.folder, ...call));
       };
       return {
-        extractor: await loadExtractor(files, extracting, await encoder(extracting)),
-        judge: lazy(async () => loadJudge(files, judging, await encoder(judging))),
+        extractor: await loadExtractor(files, extracting, encoder(extracting)),
+        judge: lazy(() => loadJudge(files, judging, encoder(judging))),
       };
     },
   };
@@ -112,11 +113,8 @@ function guarded(decoder: Decoder, climb: Climb): Decoder {
   return { logits: (tokens, count) => climb.guard(decoder.logits(tokens, count)) };
 }
 
-/** Reads the prompt's examples ahead of the first question. */
-async function warmed(generator: Generator): Promise<Generator> {
-  await generator.logits(answerPrompt(generator, "short", "", ""), 1);
-  return generator;
-}
+/** The examples that a short answer's prompt starts with. They are read ahead of the first question. */
+const examples = (generator: Generator) => answerPrompt(generator, "short", "", "");
 
 function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
   const recipe = generatorRecipe(model);
@@ -129,13 +127,14 @@ function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
       // The checkpoint is twice the size of its conversion, and no other back end needs it.
       await files.remove(hubPath(model, "model.safetensors"));
       const { api } = climb.own(connect<OnnxService>(wasmWorker()));
-      await api.openDecoder(prepared, MODEL_THREADS);
-      const decoder: AdaptableDecoder = {
-        ...guarded(api, climb),
-        branches: (reads) => climb.guard(api.branches(reads)),
-        trace: (adapter, reads) => climb.guard(api.trace(adapter, reads)),
-      };
-      return warmed(await loadGenerator(files, prepared, decoder));
+      const whenOpen = after(api.openDecoder(prepared, MODEL_THREADS), climb);
+      const generator = await loadGenerator(files, prepared, {
+        logits: (tokens, count) => whenOpen(() => api.logits(tokens, count)),
+        branches: (reads) => whenOpen(() => api.branches(reads)),
+        trace: (adapter, reads) => whenOpen(() => api.trace(adapter, reads)),
+      });
+      await api.holdPrefix(prepared, examples(generator));
+      return generator;
     },
   };
 }
@@ -151,7 +150,8 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
       const identity = { fingerprint: `${model.id}@${model.revision}`, contextTokens: model.contextTokens };
       const generator = createGenerator(guarded(api, climb), await readWebLlmTokenizer(model, source), identity);
       await testGenerator(generator);
-      return warmed(generator);
+      await generator.logits(examples(generator), 1);
+      return generator;
     },
   };
 }

@@ -43,9 +43,28 @@ export interface FileWriter {
   close(): Promise<void>;
 }
 
+export interface FileReader {
+  /** Returns how many bytes it filled. */
+  read(into: Uint8Array, position: number): Promise<number>;
+  close(): Promise<void>;
+}
+
+export function blobReader(file: Blob): FileReader {
+  return {
+    async read(into, position) {
+      const bytes = new Uint8Array(await file.slice(position, position + into.length).arrayBuffer());
+      into.set(bytes);
+      return bytes.length;
+    },
+    async close() {},
+  };
+}
+
 /** Where model files are kept, by slash-separated path. */
 export interface Files {
   read(path: string): Promise<Blob | undefined>;
+  /** A faster way to read a large file, where there is one. */
+  reader?(path: string): Promise<FileReader | undefined>;
   /** Creates the file if need be, and keeps what it already holds. */
   writer(path: string): Promise<FileWriter>;
   /** The paths of the files under a folder. The root is "". */

@@ -31,13 +31,12 @@ async function loadVectors(shelf: Shelf, held: Held, read: (key: string) => Prom
 
 /** Whole tables are read many times faster than their records one by one. */
 async function loadAll(store: Store, shelf: Shelf): Promise<void> {
-  const [documents, vectors] = await Promise.all([
-    store.all<StoredDocument>("documents"),
-    store.all<VectorRecord>("vectors"),
-  ]);
-  for (const [key, stored] of documents) {
-    await loadVectors(shelf, shelf.add(await upToDate(store, key, stored)), async (key) => vectors.get(key));
-  }
+  const loadDocuments = async () => {
+    for (const [key, stored] of await store.all<StoredDocument>("documents"))
+      shelf.add(await upToDate(store, key, stored));
+  };
+  const [, vectors] = await Promise.all([loadDocuments(), store.all<VectorRecord>("vectors")]);
+  for (const held of shelf.all()) await loadVectors(shelf, held, async (key) => vectors.get(key));
 }
 
 async function loadChanges(store: Store, shelf: Shelf): Promise<void> {

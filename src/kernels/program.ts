@@ -2,28 +2,33 @@ import { fromBinary } from "@bufbuild/protobuf";
 import { TensorProto_DataType as DataType, ModelProtoSchema, type TensorProto } from "onnx-buf";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
+import type { FileReader } from "../core/storage.ts";
 import { type Call, OPERATORS, PACKING, PANEL, sizeOf, type Value, VIEWS } from "./operators.ts";
 import { planSteps, type Step } from "./plan.ts";
 import type { Team } from "./team.ts";
 
 type Feeds = Record<string, { data: Float32Array | Int32Array; dims: number[] }>;
 
-async function loadTensor(team: Team, tensor: TensorProto, weights: Blob, inPanels: boolean): Promise<Value> {
+async function loadTensor(team: Team, tensor: TensorProto, weights: FileReader, inPanels: boolean): Promise<Value> {
   const { heap } = team;
   if (tensor.dataType === DataType.INT64) {
     return { address: 0, shape: Array.from(new BigInt64Array(Uint8Array.from(tensor.rawData).buffer), Number) };
   }
   const place = Object.fromEntries(tensor.externalData.map(({ key, value }) => [key, Number(value)]));
   const { offset = 0, length = 0 } = place;
-  const bytes = length ? new Uint8Array(await weights.slice(offset, offset + length).arrayBuffer()) : tensor.rawData;
-  if (bytes.length < length) throw new GainfulError("model", "The converted weights are cut short.");
+  const load = async () => {
+    if (!length) return heap.store(tensor.rawData);
+    const address = heap.allocate(length);
+    if ((await weights.read(new Uint8Array(heap.memory.buffer, address, length), offset)) === length) return address;
+    throw new GainfulError("model", "The converted weights are cut short.");
+  };
   const shape = tensor.dims.map(Number);
-  if (!inPanels) return { address: heap.store(bytes), shape };
+  if (!inPanels) return { address: await load(), shape };
   const [inputs, outputs] = [at(shape, 0), at(shape, 1)];
   if (inputs % PANEL || outputs % PANEL) {
     throw new GainfulError("model", `A layer is ${inputs} by ${outputs}. Both must be multiples of ${PANEL}.`);
   }
-  const [address, matrix] = [heap.allocate((inputs + 4) * outputs), heap.store(bytes)];
+  const [address, matrix] = [heap.allocate((inputs + 4) * outputs), await load()];
   team.run("pack", outputs / PANEL, 64, matrix, address, inputs, outputs);
   heap.free(matrix);
   return { address, shape };
@@ -44,7 +49,7 @@ function lastUses(steps: Step[], outputs: string[]): string[][] {
 }
 
 /** Loads one of our int8 ONNX graphs, and returns a function that runs it. A feed that lies in the heap is not copied. */
-export async function openProgram(team: Team, model: Uint8Array, weights: Blob) {
+export async function openProgram(team: Team, model: Uint8Array, weights: FileReader) {
   const { heap } = team;
   const graph = fromBinary(ModelProtoSchema, model).graph!;
   const steps = planSteps(graph);

@@ -1,4 +1,4 @@
-import type { Files } from "../core/storage.ts";
+import { blobReader, type Files } from "../core/storage.ts";
 import { WEIGHTS_FILE } from "../graphs/builder.ts";
 import { openProgram } from "../kernels/program.ts";
 import type { Team } from "../kernels/team.ts";
@@ -13,8 +13,11 @@ export function kernelSessions(team: Team, files: Files): OpenSession {
     giveBack: (values) => heap.free(values.byteOffset),
   };
   return async (prepared, graph, edited) => {
-    const weights = await readPrepared(files, prepared, `${graph}/${WEIGHTS_FILE}`);
-    const run = await openProgram(team, edited ?? (await readGraph(files, prepared, graph)), weights);
+    const name = `${graph}/${WEIGHTS_FILE}`;
+    const model = edited ?? (await readGraph(files, prepared, graph));
+    const weights =
+      (await files.reader?.(`${prepared.folder}/${name}`)) ?? blobReader(await readPrepared(files, prepared, name));
+    const run = await openProgram(team, model, weights).finally(weights.close);
     return Object.assign<Session, object>(async (feeds) => run(feeds), { space });
   };
 }

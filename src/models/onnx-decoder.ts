@@ -17,7 +17,7 @@ const CACHES = 2;
 /** Sharing fewer tokens than this is not worth overwriting the most recent cache. */
 const USEFUL_PREFIX = 32;
 
-class OnnxDecoder implements AdaptableDecoder {
+export class OnnxDecoder implements AdaptableDecoder {
   private readonly shape: LlamaShape;
   /** The most recently used comes first. */
   private caches: BranchCache[];
@@ -55,6 +55,30 @@ class OnnxDecoder implements AdaptableDecoder {
       }
       const rows = await this.read(cache, reads, this.adapted.factors);
       return rows.map((logits, i) => ({ logits, states: cache.lastOf(i, at(reads, i).states, this.shape.layers) }));
+    });
+  }
+
+  /** Computes and holds some tokens, and returns each layer's keys and values for them. */
+  prefill(tokens: number[]): Promise<Float32Array<ArrayBuffer>[]> {
+    return this.inTurn(async () => {
+      const cache = this.claim({ tokens, count: 0 });
+      cache.clear();
+      await this.read(cache, [{ tokens, count: 0 }], this.noFactors);
+      return Array.from({ length: this.shape.layers }, (_, layer) => new Float32Array(cache.past(layer)));
+    });
+  }
+
+  /** Holds some tokens, given all that `prefill` returned for them. It refuses values of another size. */
+  restore(tokens: number[], values: Float32Array): Promise<boolean> {
+    return this.inTurn(async () => {
+      const { layers, kvHeads, headSize } = this.shape;
+      const size = tokens.length * 2 * kvHeads * headSize;
+      if (values.length !== layers * size) return false;
+      const cache = this.claim({ tokens, count: 0 });
+      cache.clear();
+      cache.plan([{ tokens, count: 0 }]);
+      cache.append(Array.from({ length: layers }, (_, layer) => values.subarray(layer * size, (layer + 1) * size)));
+      return true;
     });
   }
 
@@ -110,7 +134,7 @@ export async function readConfig(files: Files, prepared: Prepared): Promise<Llam
   return parseConfig(LlamaConfig, await readPrepared(files, prepared, "config.json"));
 }
 
-export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<AdaptableDecoder> {
+export async function openDecoder(files: Files, prepared: Prepared, open: OpenSession): Promise<OnnxDecoder> {
   // Other precisions serve only as a yardstick, and take no adapter.
   const isRotated = prepared.recipe.precision === "rotated-int8";
   const graph = isRotated ? withAdapterInputs(await readGraph(files, prepared, "decoder")) : undefined;

@@ -1,4 +1,4 @@
-import { PreTrainedTokenizer } from "@huggingface/transformers";
+import type { PreTrainedTokenizer } from "@huggingface/transformers";
 import { GainfulError } from "../core/errors.ts";
 import type { Message, Word } from "../core/models.ts";
 
@@ -19,7 +19,6 @@ const BERT_WORD = new RegExp(`[${ALONE}]|[^\\s${ALONE}]+`, "gu");
 const MOST_WORDS = 50_000;
 
 export class Tokenizer {
-  private readonly inner: PreTrainedTokenizer;
   private readonly controls: RegExp;
   private readonly pieces = new Map<string, number[]>();
   /** Ids that end a reply. */
@@ -27,11 +26,19 @@ export class Tokenizer {
 
   static async read(file: (name: string) => Promise<Blob>): Promise<Tokenizer> {
     const json = async (name: string) => JSON.parse(await (await file(name)).text());
-    return new Tokenizer(await json("tokenizer.json"), await json("tokenizer_config.json"));
+    // The library is large, and the first screen does not need it.
+    const [{ PreTrainedTokenizer }, definition, config] = await Promise.all([
+      import("./tokenizer-library.ts"),
+      json("tokenizer.json"),
+      json("tokenizer_config.json"),
+    ]);
+    return new Tokenizer(new PreTrainedTokenizer(definition, config), definition);
   }
 
-  private constructor(definition: { added_tokens: { content: string }[] }, config: object) {
-    this.inner = new PreTrainedTokenizer(definition, config);
+  private constructor(
+    private readonly inner: PreTrainedTokenizer,
+    definition: { added_tokens: { content: string }[] },
+  ) {
     const controls = definition.added_tokens.map(({ content }) => content).filter((token) => /^[<[]./.test(token));
     const escaped = controls.map((token) => token.replace(/[^\w]/g, "\\$&"));
     this.controls = new RegExp(escaped.join("|") || "(?!)", "g");

@@ -2,7 +2,11 @@ import { type Files, storageError } from "../core/storage.ts";
 
 /** Workers have this, and the DOM's types leave it out. */
 interface SyncFileHandle extends FileSystemFileHandle {
-  createSyncAccessHandle(): Promise<{ write(bytes: Uint8Array, place: { at: number }): number; close(): void }>;
+  createSyncAccessHandle(options?: { mode: "read-only" }): Promise<{
+    read(into: Uint8Array, place: { at: number }): number;
+    write(bytes: Uint8Array, place: { at: number }): number;
+    close(): void;
+  }>;
 }
 
 async function locate(path: string, create: boolean): Promise<[FileSystemDirectoryHandle, string]> {
@@ -32,6 +36,14 @@ export const browserFiles: Files = {
     locate(path, false)
       .then(async ([folder, name]) => (await folder.getFileHandle(name)).getFile())
       .catch(unlessMissing),
+  // A browser without read-only handles refuses a second worker, which then reads the slower way.
+  async reader(path) {
+    const access = await locate(path, false)
+      .then(([folder, name]) => folder.getFileHandle(name))
+      .then((file) => (file as SyncFileHandle).createSyncAccessHandle({ mode: "read-only" }))
+      .catch(() => undefined);
+    return access && { read: async (into, at) => access.read(into, { at }), close: async () => access.close() };
+  },
   async writer(path) {
     const access = await locate(path, true)
       .then(([folder, name]) => folder.getFileHandle(name, { create: true }))
