@@ -85,6 +85,18 @@ test("a list finds more than a search would hand over", async () => {
   expect(sentences.filter(({ text }) => !text.includes("deadline"))).toEqual([]);
 });
 
+test("a list finds things by their form, and says who a quoted pronoun is", async () => {
+  const { answer } = await engine.survey("List all maintenance intervals");
+  for (const interval of ["250 hours", "90 days", "180 days"]) expect(answer).toContain(interval);
+  expect(answer).toContain("Halden K40: Its oil must be changed");
+  expect(answer).not.toContain("1987");
+  const lease = await holding(
+    file("lease.txt", "Rent is £900. Pets are welcome. Give notice within 30 days. Ann pays 40 euros."),
+  );
+  expect((await lease.survey("List all amounts")).answer).toBe("Rent is £900.\nAnn pays 40 euros.");
+  expect((await lease.survey("List all deadlines")).answer).toBe("Give notice within 30 days.");
+});
+
 test.each([
   ["Who chairs the Trust?", "Helen Marwick", "Where does she live?", "Where does Helen Marwick live?"],
   ["When was the Marigold built?", "1987", "What is its home port?", "What is Marigold's home port?"],

@@ -1,6 +1,6 @@
 import { type Span, titled } from "../core/documents.ts";
 import { ranked } from "../core/lists.ts";
-import { sentences } from "../core/sentences.ts";
+import { refersBack, sentences } from "../core/sentences.ts";
 import { terms } from "../core/terms.ts";
 
 /** A passage as the generator was given it. */
@@ -23,6 +23,8 @@ export interface Citation {
   page?: number;
   /** The quote's offsets in the document's text. */
   span: Span;
+  /** The heading that it stands under, if it opens with a pronoun. */
+  under?: string;
 }
 
 export interface Quote {
@@ -36,6 +38,7 @@ export interface Quote {
 /** A source's sentences. */
 export function quotesOf({ id, document, title, page, text, spans }: Source): Quote[] {
   let offset = 0;
+  const heading = title.replace(/^.*› /, "");
   return spans.flatMap((piece) => {
     const shift = piece.start - offset;
     const found = sentences(text, { start: offset, end: piece.end - shift });
@@ -43,7 +46,14 @@ export function quotesOf({ id, document, title, page, text, spans }: Source): Qu
     return found.map(({ start, end }) => {
       const quote = text.slice(start, end);
       const span = { start: start + shift, end: end + shift };
-      const citation = { passage: id, quote, document, ...(page && { page }), span };
+      const citation = {
+        passage: id,
+        quote,
+        document,
+        ...(page && { page }),
+        span,
+        ...(heading && refersBack(quote) && { under: heading }),
+      };
       return { citation, title, own: new Set(terms(quote)), all: new Set(terms(titled({ title, text: quote }))) };
     });
   });

@@ -14,6 +14,15 @@ export function quoted(citation: Citation): CheckedSentence {
   return { text: citation.quote, supported: true, citations: [citation], quoted: true };
 }
 
+/** A quoted "She" would be taken to mean whatever came before it, so one from another passage gets its heading. */
+export function withSubjects(sentences: CheckedSentence[]): CheckedSentence[] {
+  return sentences.map((sentence, i) => {
+    const [{ passage, under } = {}, before = []] = [sentence.citations[0], sentences[i - 1]?.citations];
+    const follows = before.length > 0 && before.every((citation) => citation.passage === passage);
+    return sentence.quoted && under && !follows ? { ...sentence, text: `${under}: ${sentence.text}` } : sentence;
+  });
+}
+
 /**
  * An answer in which every sentence is supported. One that is not gives way to the quote that it was about, or goes.
  * So do repeats, and a sentence that was cut off. Whatever is `needed` and was left out follows as it stands,
@@ -34,5 +43,8 @@ export function repair(claims: Claim[], needed: Citation[]): { sentences: Checke
   }
   const cited = sentences.flatMap(({ citations }) => citations.map(({ quote }) => quote));
   for (const citation of needed) if (!cited.includes(citation.quote)) add(quoted(citation));
-  return { sentences, removed: claims.filter(({ supported }) => !supported).map(({ text }) => text) };
+  return {
+    sentences: withSubjects(sentences),
+    removed: claims.filter(({ supported }) => !supported).map(({ text }) => text),
+  };
 }

@@ -32,3 +32,8 @@ export function sentences(text: string, within: Span = { start: 0, end: text.len
   }
   return found;
 }
+
+/** Whether an English sentence opens with a pronoun. */
+export function refersBack(sentence: string): boolean {
+  return /^(?:He|She|It|They|His|Her|Its|Their)\b/.test(sentence);
+}

@@ -1,9 +1,8 @@
 import { quotesOf } from "../answer/quotes.ts";
-import { quoted } from "../answer/repair.ts";
+import { quoted, withSubjects } from "../answer/repair.ts";
 import { counted } from "../core/amounts.ts";
-import { type Evidence, excerptText, type Passage, titled } from "../core/documents.ts";
-import { at, chunks, distinct, ranked } from "../core/lists.ts";
-import { sentences } from "../core/sentences.ts";
+import type { Evidence } from "../core/documents.ts";
+import { chunks, ranked } from "../core/lists.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { type Calculation, calculate, wantsCalculation } from "../survey/calculate.ts";
 import { surveyRequest } from "../survey/requests.ts";
@@ -11,6 +10,7 @@ import { Summariser } from "../survey/summary.ts";
 import { tablesIn } from "../survey/tables.ts";
 import { type Answer, declined, type Reply, sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
+import { sentencesOn } from "./listing.ts";
 
 /** Passages. */
 export interface Surveying {
@@ -21,14 +21,12 @@ export interface Surveying {
 /** A list reads this many passages at most, the likeliest first. */
 const MOST_READ = 2000;
 const [MOST_ITEMS, MOST_CITED_ROWS] = [200, 20];
-/** Relevance logits: the least for a passage or a sentence of a list, and the furthest that it may trail the best. */
-const [LEAST, TRAILING] = [-5, 6];
 
 const citationsOf = (evidence: Evidence) =>
   evidence.flatMap((excerpt) => sourcesOf([excerpt]).flatMap(quotesOf)).map(({ citation }) => citation);
 
 function quoting(question: string, evidence: Evidence, survey: Answer["survey"]): Reply {
-  const [passages, said] = [sourcesOf(evidence), citationsOf(evidence).map(quoted)];
+  const [passages, said] = [sourcesOf(evidence), withSubjects(citationsOf(evidence).map(quoted))];
   const answer = said.map(({ text }) => text).join(survey?.kind === "summary" ? " " : "\n");
   return {
     ...declined(question),
@@ -70,31 +68,6 @@ function fromTables(engine: Engine, question: string, names: string[]): Reply | 
   };
 }
 
-/** The sentences on a topic, from reading each passage and then each sentence of those that are relevant. */
-async function sentencesOn(engine: Engine, topic: string, passages: Passage[], task: Task<Surveying>) {
-  const scorer = await engine.scorer(topic);
-  const hits = [];
-  for (const group of chunks(passages, 32)) {
-    hits.push(...(await scorer.rerank(group)));
-    await task.report?.({ read: hits.length, of: passages.length });
-    throwIfAborted(task);
-  }
-  const near = <Scored extends { score: number }>(all: Scored[]) => {
-    const floor = Math.max(LEAST, (ranked(all, ({ score }) => score)[0]?.score ?? 0) - TRAILING);
-    return ranked(all, ({ score }) => score).filter(({ score }) => score >= floor);
-  };
-  const excerpts = near(hits)
-    .slice(0, MOST_ITEMS)
-    .flatMap(({ passage }) => sentences(passage.text).map((span) => ({ ...span, passage })));
-  const scores = await scorer.relevance(
-    excerpts.map((one) => ({ evidence: [one], input: titled({ title: one.passage.title, text: excerptText(one) }) })),
-  );
-  return distinct(
-    near(excerpts.map((excerpt, i) => ({ excerpt, score: at(scores, i) }))).map(({ excerpt }) => excerpt),
-    (one) => `${one.passage.document} ${excerptText(one)}`,
-  );
-}
-
 /** Answers a request for a summary, a list or a calculation. For any other question it returns nothing. */
 export async function survey(
   engine: Engine,
@@ -115,7 +88,7 @@ export async function survey(
     (await engine.search(topic, { top: MOST_READ, documents: names, within })).map(({ passage }) => passage);
   const passages = topic && all.length > MOST_READ ? await likeliest() : all;
   let evidence: Evidence;
-  if (topic) evidence = await sentencesOn(engine, topic, passages, task);
+  if (topic) evidence = await sentencesOn(await engine.scorer(topic), passages, MOST_ITEMS, task);
   else {
     const summariser = new Summariser();
     for (const [i, group] of chunks(passages, 200).entries()) {

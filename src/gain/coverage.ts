@@ -9,7 +9,7 @@ import {
 } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
 import { sum } from "../core/numbers.ts";
-import { sentences } from "../core/sentences.ts";
+import { refersBack, sentences } from "../core/sentences.ts";
 import { shareIn, terms } from "../core/terms.ts";
 
 /** What gain selection needs from a collection's keyword index. */
@@ -59,8 +59,8 @@ export function parsePassage(passage: Passage): Parsed {
 export function inContext({ passage, lead }: Parsed, { start, end }: Span): Evidence {
   const excerpt = { passage, start, end };
   if (!lead || start < lead.end) return [excerpt];
-  const refersBack = /^(?:He|She|It|They|His|Her|Its|Their)\b/.test(excerptText(excerpt));
-  const needsLead = !passage.title || (refersBack && !shareIn(lead.terms, new Set(terms(passage.title))));
+  const needsLead =
+    !passage.title || (refersBack(excerptText(excerpt)) && !shareIn(lead.terms, new Set(terms(passage.title))));
   return needsLead ? [{ passage, start: 0, end: lead.end }, excerpt] : [excerpt];
 }
 

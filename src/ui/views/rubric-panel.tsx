@@ -6,10 +6,13 @@ import type { Verdict } from "../../rubric/verdicts.ts";
 import { inquiry, type Side } from "../state/asking.ts";
 import { gradeAnswer, grading, improveAnswer, setHouseRule } from "../state/grading.ts";
 
+/** Evidence that is a figure, and no quotation. */
+const MEASURE = /^\d+(?:%| words| sentences)$/;
 const itemOf = ({ met, credit, evidence, ...item }: Verdict): Item => item;
 
 function Row({ verdict, change }: { verdict: Verdict; change: (item?: Item) => void }) {
   const item = itemOf(verdict);
+  const Evidence = MEASURE.test(verdict.evidence) ? "p" : "q";
   const isRule = grading.value.rules.includes(item.text);
   const reweigh = (weight: number) => change({ ...item, weight, class: weight >= 3 ? "essential" : "optional" });
   return (
@@ -24,7 +27,7 @@ function Row({ verdict, change }: { verdict: Verdict; change: (item?: Item) => v
             change(value.trim() ? { ...item, text: value.trim() } : undefined)
           }
         />
-        {verdict.evidence && <q class="muted">{verdict.evidence}</q>}
+        {verdict.evidence && <Evidence class="muted">{verdict.evidence}</Evidence>}
       </div>
       <select
         aria-label="Weight"
