@@ -23,7 +23,8 @@ export class Heap {
     const index = this.gaps.findIndex(({ start, end }) => end - start >= size);
     const gap = this.gaps[index]!;
     const { start } = gap;
-    if (start + size > this.buffer.byteLength) this.grow(start + size);
+    // Kernels may read a few values past the end of a block.
+    if (start + size + ALIGNMENT > this.buffer.byteLength) this.grow(start + size + ALIGNMENT);
     gap.start += size;
     if (gap.start === gap.end) this.gaps.splice(index, 1);
     this.sizes.set(start, size);

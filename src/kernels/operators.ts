@@ -20,8 +20,10 @@ type Operator = (call: Call, ...inputs: Value[]) => Value | Value[];
 
 /** Outputs in a panel of weights, rows in a tile of activations, and rows in an fp32 strip. See `assembly/`. */
 export const [PANEL, TILE, STRIP] = [8, 4, 8];
-/** Enough to be worth another thread's claim, and few enough for the weights to stay in its cache. */
-const [VALUES_A_SHARE, PANELS_A_SHARE] = [8192, 8];
+/** Enough to be worth another thread's claim. */
+const VALUES_A_SHARE = 8192;
+/** A product over few rows waits for memory, which is read fastest in long runs. Over many, small shares end together. */
+const [FEW_ROWS, PANELS_A_SHARE] = [16, 4];
 
 export const sizeOf = (shape: number[]) => shape.reduce((a, b) => a * b, 1);
 const widthOf = ({ shape }: Value) => at(shape, -1);
@@ -95,7 +97,8 @@ export const OPERATORS: Record<string, Operator> = {
     const [tiles, terms, out] = [create(rows + TILE, inputs / 2), create(rows, 2), create(rows, outputs)];
     team.run("quantise", rows, TILE, x.address, tiles.address, terms.address, inputs);
     const places = [tiles, terms, codes, scales, bias, out].map((value) => value?.address ?? 0);
-    team.run("multiply", outputs / PANEL, PANELS_A_SHARE, ...places, rows, inputs, outputs);
+    const share = rows > FEW_ROWS ? PANELS_A_SHARE : Math.ceil(outputs / PANEL / (2 * team.size));
+    team.run("multiply", outputs / PANEL, share, ...places, rows, inputs, outputs);
     return out;
   },
   MatMul: product,

@@ -68,7 +68,8 @@ export class Helper extends Member {
 /** Runs kernels, in a worker. Threads take shares as they become free, so a slow core or a late helper holds little up. */
 export class Team extends Member {
   private readonly membership: Membership;
-  private size = 1;
+  /** How many threads it has. */
+  size = 1;
 
   constructor(
     module: WebAssembly.Module,

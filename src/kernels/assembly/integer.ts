@@ -9,6 +9,9 @@ import { highest, intAt, multiplyAdd, RELAXED, ROUNDER, scratch } from "./lanes"
 /** Without a byte dot product, a cell holds its 4 codes as 16-bit numbers, the even ones first. */
 const CELL: u32 = RELAXED ? 4 : 8;
 
+/** This many panels stay in the nearest cache while all rows pass over them. */
+const BLOCK_PANELS: u32 = 4;
+
 /** Relaxed SIMD lets a processor read a product's second factor as signed (Arm) or unsigned (x64). */
 let lowestCode = 0;
 
@@ -166,23 +169,25 @@ export function multiply(
   inputs: u32,
   outputs: u32,
 ): void {
-  for (let first: u32 = 0; first < rows; first += 4) {
-    const count = min<u32>(4, rows - first);
-    for (let panel = from; panel < to; panel++) {
-      const weights = panelAt(packed, panel, inputs);
-      multiplyTile(tiles + (CELL * first * inputs) / 4, weights, inputs, scratch);
-      for (let half: u32 = 0; half < 32; half += 16) {
-        const column = 32 * panel + half;
-        for (let i: u32 = 0; i < count; i++) {
-          const place = out + 4 * (first + i) * outputs + column;
-          const sums = v128.load(scratch + 32 * i + half);
+  for (let block = from; block < to; block += BLOCK_PANELS) {
+    for (let first: u32 = 0; first < rows; first += 4) {
+      for (let panel = block; panel < min(block + BLOCK_PANELS, to); panel++) {
+        const weights = panelAt(packed, panel, inputs);
+        multiplyTile(tiles + (CELL * first * inputs) / 4, weights, inputs, scratch);
+        const weightSums = weights + 8 * inputs;
+        const column = panel * 32;
+        for (let row = first; row < min(first + 4, rows); row++) {
+          const place = out + 4 * row * outputs + column;
+          const sums = scratch + 32 * (row - first);
+          const offsets = bias ? bias + column : 0;
+          finish(place, v128.load(sums), terms + 8 * row, weightSums, scales + column, offsets);
           finish(
-            place,
-            sums,
-            terms + 8 * (first + i),
-            weights + 8 * inputs + half,
-            scales + column,
-            bias && bias + column,
+            place + 16,
+            v128.load(sums, 16),
+            terms + 8 * row,
+            weightSums + 16,
+            scales + column + 16,
+            bias && offsets + 16,
           );
         }
       }
