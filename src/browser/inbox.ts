@@ -4,6 +4,7 @@ import type { InputFile, ReadProgress } from "../core/reading.ts";
 import { checkFile } from "../documents/formats.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Added, failure } from "../engine/importing.ts";
+import { readingGroups } from "./reading-groups.ts";
 
 export interface InboxState {
   waiting: number;
@@ -108,7 +109,7 @@ export class Inbox {
     if (files.length) await this.engine.collection.refresh();
     const [total, secondsLeft] = [sum(files.map(({ content }) => content.size)), pace()];
     let done = 0;
-    for (const { key, ...file } of files) {
+    const finish = async ({ key, ...file }: (typeof files)[number]) => {
       const before = secondsLeft(done, total);
       this.show({ reading: { file: file.name }, secondsLeft: before });
       const later = (before ?? 0) * (1 - file.content.size / (total - done));
@@ -117,7 +118,8 @@ export class Inbox {
       else await this.store.delete("imports", key);
       done += file.content.size;
       this.show({ waiting: this.state.waiting - 1, locked: [...this.state.locked, ...locked] });
-    }
+    };
+    for (const group of readingGroups(files)) await Promise.all(group.map(finish));
   }
 
   /** Returns the names that need a password. `later` is the seconds that the files after it should take. */

@@ -32,7 +32,7 @@ function readerWorker() {
 export function browserReaders(): Readers {
   const [reading, drawing] = [readerWorker(), readerWorker()];
   return {
-    fingerprint: () => readersFingerprint(browserFiles),
+    fingerprint: (name) => readersFingerprint(browserFiles, name),
     read: (name, content, options = {}, { signal, report } = {}) =>
       reading((api) => api.read(name, content, options, { report }), signal),
     draw: (...call) => drawing((api) => api.draw(...call)),

@@ -39,8 +39,8 @@ export interface PageChoice {
 
 /** Turns files into text and pictures. */
 export interface Readers {
-  /** Changes when a file might read differently, as when a language is added. */
-  fingerprint(): Promise<string>;
+  /** Changes when a file of this name might read differently, as when a language is added. */
+  fingerprint(name: string): Promise<string>;
   read(name: string, content: Blob, options?: ReadOptions, task?: Task<ReadProgress>): Promise<Reading>;
   /** A picture of one page of a PDF or an image. */
   draw(name: string, content: Blob, page: PageChoice, password?: string): Promise<Blob>;

@@ -48,7 +48,7 @@ async function readResumably(store: Store, readers: Readers, file: InputFile, ke
 
 async function addFile(collection: Collection, readers: Readers, file: InputFile, task: AddTask): Promise<Added> {
   const { name, content } = file;
-  const source = await fileHash(content, `${await readers.fingerprint()} ${name.slice(name.lastIndexOf("."))}`);
+  const source = await fileHash(content, `${await readers.fingerprint(name)} ${name.slice(name.lastIndexOf("."))}`);
   const reading: Reading =
     collection.readFrom(source) ?? (await readResumably(collection.store, readers, file, source, task));
   const { name: kept, ...outcome } = await collection.put(file, reading, source);

@@ -26,7 +26,7 @@ export const nodePlatform: Platform = {
 };
 
 export const nodeReaders: Readers = {
-  fingerprint: () => readersFingerprint(files),
+  fingerprint: (name) => readersFingerprint(files, name),
   read: (name, content, options, task = {}) =>
     readDocument(name, content, { ...options, platform: nodePlatform, task }),
   draw: (name, content, page, password) =>

@@ -1,5 +1,6 @@
 import { GainfulError } from "../../core/errors.ts";
 import { type Files, writeFile } from "../../core/storage.ts";
+import { extensionOf, FORMATS } from "../formats.ts";
 import { checkLimit } from "../limits.ts";
 
 /** Raise when readers improve, so that adding a file again reads it afresh. */
@@ -20,8 +21,9 @@ export async function addedLanguages(files: Files): Promise<Map<string, Blob>> {
   return languages;
 }
 
-export async function readersFingerprint(files: Files): Promise<string> {
-  return [READERS_VERSION, ...(await languageCodes(files))].join(" ");
+export async function readersFingerprint(files: Files, name: string): Promise<string> {
+  const format = FORMATS.get(extensionOf(name));
+  return [READERS_VERSION, ...(format === "pdf" || format === "image" ? await languageCodes(files) : [])].join(" ");
 }
 
 /** The file starts with a count of its parts and their offsets. Part 17 is the network that this Tesseract runs. */

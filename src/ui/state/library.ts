@@ -15,7 +15,7 @@ import { viewing } from "./viewer.ts";
 export const arriving = signal(0);
 
 /** Handing thousands of files to the worker at once would hold the page up. */
-const FILES_A_MESSAGE = 100;
+const FILES_A_MESSAGE = 20;
 
 async function add(files: InputFile[]): Promise<void> {
   arriving.value++;

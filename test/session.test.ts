@@ -1,6 +1,9 @@
+import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { readingGroups } from "../src/browser/reading-groups.ts";
 import { Reporter } from "../src/browser/reporter.ts";
 import { coalesced } from "../src/core/task.ts";
+import "./fixtures.ts";
 
 test("the page hears of the latest state, and of the documents only when they have changed", () => {
   vi.useFakeTimers();
@@ -32,4 +35,21 @@ test("calls during a coalesced job lead to one more run", async () => {
   await job();
   await Promise.all(later);
   expect(runs).toBe(2);
+});
+
+test("only small plain files of different names are read together, and the order is kept", () => {
+  const name = fc.constantFrom("a.txt", "b.md", "c.csv", "d.pdf", "e.docx", "f.zip");
+  const file = fc.record({ name, content: fc.record({ size: fc.constantFrom(10, 10, 1e6) }) });
+  fc.assert(
+    fc.property(fc.array(file), (files) => {
+      const groups = readingGroups(files);
+      expect(groups.flat()).toEqual(files);
+      for (const group of groups.filter(({ length }) => length > 1)) {
+        const names = group.filter(({ name, content }) => name < "d" && content.size === 10).map(({ name }) => name);
+        expect(new Set(names).size).toBe(group.length);
+      }
+    }),
+  );
+  const notes = Array.from({ length: 20 }, (_, i) => ({ name: `${i}.md`, content: { size: 10 } }));
+  expect(readingGroups(notes).map(({ length }) => length)).toEqual([8, 8, 4]);
 });
