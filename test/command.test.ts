@@ -281,6 +281,7 @@ test("check, rubric, grade and a conversation follow their documented rows", () 
   const [{ a, b }] = gainful("grade", "--pairs", pairs, "--json").rows;
   expect(b).toBeGreaterThan(a);
 
+  gainful("add", "public/sample/equipment.md");
   const inTalk = (...args) => gainful("ask", ...args, "--conversation", "boats", "--json").rows[0];
   inTalk("When was the Marigold built?");
   expect(inTalk("What about the Petrel?")).toMatchObject({
