@@ -28,7 +28,7 @@ const [data, surfaceName = "", subject = "formats"] = process.argv.slice(2);
 async function formats(surface: Surface): Promise<void> {
   for (const { label, paths } of await madeFiles()) {
     const row = { surface: surfaceName, file: label, readMs: [] as number[], viewMs: [] as number[] };
-    await surface.read(at(paths, 0), async (_, job) => void (await job()));
+    if (surfaceName !== "command") await surface.read(at(paths, 0), async (_, job) => void (await job()));
     for (const path of paths)
       row.readMs.push(await surface.read(path, async (_, job) => void row.viewMs.push(await timed(job))));
     show(row);

@@ -14,8 +14,6 @@ export const ready = (page: Page) => page.getByText("Ready offline", { exact: tr
 
 /** Drives the built app with its models loaded. The profile is kept, so that they are converted once. */
 export async function withApp(mounts: Record<string, string>, use: (page: Page, app: string) => Promise<void>) {
-  for (const model of modelsFor(["english"], GENERATOR))
-    await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
   // A browser keeps storage by port.
   const host = await staticHost(mounts, 4751);
   const context = await launch(join(WORK, "scale", "profile"));
@@ -28,7 +26,11 @@ export async function withApp(mounts: Record<string, string>, use: (page: Page, 
     await (await context.newCDPSession(page)).send("Storage.clearDataForOrigin", storage);
     await page.goto(host.app);
     await chooseModels(page, GENERATOR.id);
-    await page.addLocatorHandler(button(page, /^Download \d/), (download) => download.click());
+    await page.addLocatorHandler(button(page, /^Download \d/), async (download) => {
+      for (const model of modelsFor(["english"], GENERATOR))
+        await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
+      await download.click();
+    });
     await ready(page);
     await use(page, host.app);
   } finally {

@@ -11,7 +11,7 @@ import { show } from "./timing.ts";
 
 const TOP = 10;
 /** This many passages are embedded again, because a store keeps only rounded vectors. */
-const UNROUNDED = 10_000;
+const UNROUNDED = 5000;
 
 function plainBm25(passages: Embedded[]): (query: string[]) => number[] {
   const bags = passages.map((passage) => terms(titled(passage)));

@@ -76,7 +76,7 @@ export class Engine {
 
   /** A PNG of one page of a PDF or an image, with its writing upright. */
   async draw(name: string, page: number, password?: string): Promise<Blob> {
-    const { layout } = this.collection.record(name);
+    const { layout } = this.collection.details(name);
     const turns = layout ? turnsOf(layout.marks, page) : 0;
     return this.readers.draw(name, await this.collection.original(name), { page, turns }, password);
   }

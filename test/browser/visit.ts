@@ -43,14 +43,15 @@ export const button = (page, name) => page.getByRole("button", { name });
 export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-/** Every record of a table, with typed arrays as plain lists. */
+/** Every record of a table, with bytes as text and other typed arrays as plain lists. */
 export function storedRecords(page, table) {
   return page.evaluate(async (name) => {
     const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await result(indexedDB.open("gainful/default"));
     const records = await result(database.transaction(name).objectStore(name).getAll());
     database.close();
-    return JSON.parse(JSON.stringify(records, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value)));
+    const plain = (array) => (array instanceof Uint8Array ? new TextDecoder().decode(array) : [...array]);
+    return JSON.parse(JSON.stringify(records, (_, value) => (ArrayBuffer.isView(value) ? plain(value) : value)));
   }, table);
 }
 
