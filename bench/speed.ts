@@ -1,4 +1,4 @@
-/** Times Gainful beside its peers: `npm run bench -- [DATA] [--json] [--only embed,ask] [--scale 0.1]`. See docs/speed.md. */
+/** Times Gainful beside its peers: `npm run bench -- [DATA]`. docs/speed.md has the options and the method. */
 import { parseArgs } from "node:util";
 import { showModelProgress } from "../src/cli/output.ts";
 import { messageOf } from "../src/core/errors.ts";
@@ -16,7 +16,12 @@ import { ask, embed, select } from "./races/transformers.ts";
 const RACES: Record<string, Race> = { ceiling, embed, select, ask, generate, label, search, app };
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: "boolean" }, only: { type: "string" }, scale: { type: "string", default: "1" } },
+  options: {
+    json: { type: "boolean" },
+    "no-vnni": { type: "boolean" },
+    only: { type: "string" },
+    scale: { type: "string", default: "1" },
+  },
   allowPositionals: true,
 });
 const [data] = positionals;
@@ -44,7 +49,7 @@ for (const model of modelsFor(["english"], GENERATOR)) {
 }
 // Playwright would close its browser and let the next race start another.
 process.on("SIGTERM", () => process.exit(1));
-const track = await openTrack(data, Number(values.scale));
+const track = await openTrack(data, Number(values.scale), values["no-vnni"] ? ["--js-flags=--no-enable-avx-vnni"] : []);
 for (const [name, race] of Object.entries(RACES).filter(([name]) => chosen.includes(name))) {
   try {
     for await (const row of race(track)) show(row);

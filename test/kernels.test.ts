@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -23,8 +24,9 @@ import { nodeModels } from "../src/node/models.ts";
 import { MODEL_CACHE, modelFiles } from "../src/node/paths.ts";
 import "./fixtures.ts";
 
-// Node 20 has no relaxed SIMD, so it takes the plain build here. The browser's tests run the other where it is right.
 const binaries = { relaxed: await compileKernels("relaxed"), plain: await compileKernels("plain") };
+// Node 20's relaxed products saturate on x64, so a team there must fall back on the plain build.
+if (!WebAssembly.validate(binaries.relaxed)) setFlagsFromString("--experimental-wasm-relaxed-simd");
 
 async function startTeam() {
   const memory = createMemory();
@@ -65,6 +67,19 @@ test("the heap never hands out overlapping blocks, and merges all that is given 
     { numRuns: 30 },
   );
   expect(() => new Heap(createMemory()).allocate(2 ** 31)).toThrow("out of memory");
+});
+
+test("rounding never wraps a row's lowest value round to the highest byte", () => {
+  const heap = new Heap(createMemory());
+  const module = new WebAssembly.Module(binaries.relaxed);
+  const { quantise } = new WebAssembly.Instance(module, { env: { memory: heap.memory } }).exports;
+  const [tile, terms] = [heap.allocate(64), heap.allocate(8)];
+  for (let zero = 0.5; zero < 255; zero++) {
+    const step = random();
+    quantise(0, 1, heap.store(Float32Array.of(-zero * step, (255 - zero) * step, 0, 0, 0, 0, 0, 0)), tile, terms, 8);
+    const [lowest, highest] = new Uint8Array(heap.memory.buffer, tile);
+    expect(highest - lowest).toBeGreaterThanOrEqual(254);
+  }
 });
 
 describe("a graph", async () => {

@@ -61,10 +61,11 @@ function remote<Api extends object>(page: Page, source: string): Api {
   return new Proxy({} as Api, { get: (_, method: string) => (method === "then" ? undefined : call(method)) });
 }
 
-/** `scale` is the share of the full work that is done. */
-export async function openTrack(data: string | undefined, scale: number) {
+/** `scale` is the share of the full work that is done, and `flags` are for Chromium. */
+export async function openTrack(data: string | undefined, scale: number, flags: string[] = []) {
   const scaled = (count: number) => Math.max(1, Math.round(count * scale));
   const { passages, questions } = await workloadOf(data, Math.max(100, scaled(PASSAGES)));
+  const closers: (() => unknown)[] = [];
   const browser = lazy(async () => {
     await buildPeerPage();
     const [host, profile] = [await staticHost(PEER_FOLDERS, PORT), join(WORK, "bench-profile")];
@@ -73,7 +74,7 @@ export async function openTrack(data: string | undefined, scale: number) {
       await rm(join(profile, "Default", part), { recursive: true, force: true });
     }
     closers.push(host.close);
-    const context = await launch(profile);
+    const context = await launch(profile, flags);
     context.setDefaultTimeout(600_000);
     closers.unshift(() => context.close());
     const page = at(context.pages(), 0);
@@ -85,7 +86,6 @@ export async function openTrack(data: string | undefined, scale: number) {
     if (await failure.count()) throw new Error(await failure.innerText());
     return { host, context, page };
   });
-  const closers: (() => unknown)[] = [];
   return {
     data,
     scaled,

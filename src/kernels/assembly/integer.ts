@@ -96,10 +96,12 @@ export function quantise(from: u32, to: u32, x: u32, tiles: u32, terms: u32, wid
     store<i32>(terms + 8 * row, <i32>zero, 4);
     const scale = f32x4.splat(1 / step);
     const offset = f32x4.splat(ROUNDER + zero);
+    // Rounding the zero can take either extreme one code too far.
+    const bottom = f32x4.splat(ROUNDER + <f32>lowestCode);
     const top = f32x4.splat(ROUNDER + <f32>lowestCode + 255);
     let cell = tiles + CELL * ((row / 4) * width + (row % 4));
     for (let place = start; place < end; place += 16, cell += 4 * CELL) {
-      const codes = f32x4.pmin(multiplyAdd(v128.load(place), scale, offset), top);
+      const codes = f32x4.pmin(f32x4.pmax(multiplyAdd(v128.load(place), scale, offset), bottom), top);
       if (RELAXED) v128.store32_lane(cell, i8x16.swizzle(codes, i32x4(0x0c080400, 0, 0, 0)), 0);
       else v128.store64_lane(cell, i8x16.swizzle(codes, i32x4(0x09080100, 0x0d0c0504, 0, 0)), 0);
     }
