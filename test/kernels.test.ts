@@ -104,7 +104,7 @@ describe("a graph", async () => {
       { numRuns: 25 },
     ));
 
-  test("multiplies in int8 within 1% of fp32, whatever the scale of each row", () =>
+  test("multiplies in int8 to within 1% of each row's length, whatever its scale", () =>
     fc.assert(
       fc.asyncProperty(size, size, fc.constantFrom("int8", "rotated-int8"), async (rows, panels, precision) => {
         const [x, weight] = [tensor(rows, 128), tensor(8 * panels, 128)];
@@ -119,9 +119,9 @@ describe("a graph", async () => {
           await run(await linear(precision), { x: feed(x) }),
           await run(await linear("fp32"), { x: feed(x) }),
         ];
-        for (let start = 0; start < exact.length; start += 8 * panels) {
-          const [ours, theirs] = [found, exact].map((values) => values.subarray(start, start + 8 * panels));
-          expect(gap(ours, theirs)).toBeLessThanOrEqual(0.01 * Math.max(...theirs.map(Math.abs)));
+        for (let row = 0; row < rows; row++) {
+          const rowOf = (values) => values.subarray((row * values.length) / rows, ((row + 1) * values.length) / rows);
+          expect(gap(rowOf(found), rowOf(exact))).toBeLessThanOrEqual(0.01 * Math.hypot(...rowOf(x.data)));
         }
       }),
       { numRuns: 20 },
