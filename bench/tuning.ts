@@ -32,7 +32,7 @@ await engine.embed();
 let trained: Adapter | undefined;
 const report = async ({ stage }: TuneProgress) => {
   const training =
-    stage === "checking" && !trained ? (await engine.collection.learned.run<Run>())?.training : undefined;
+    stage === "checking" && !trained ? (await engine.collection.learned.run<Run>("tuning"))?.training : undefined;
   if (training && training.checkpoint.step === training.steps)
     trained = await toAdapter(training.checkpoint.parameters);
 };

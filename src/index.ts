@@ -1,3 +1,8 @@
+export { align } from "./align/align.ts";
+export { exportAdapter, importAdapter, type PeftFiles, switchAdapter } from "./align/exchange.ts";
+export type { AlignQuestion } from "./align/problems.ts";
+export type { AlignOptions, AlignProgress, AlignResult } from "./align/run.ts";
+export type { AlignStep } from "./align/step.ts";
 export type { AnswerLength } from "./answer/prompts.ts";
 export { exportCollection, type Imported, importCollection } from "./archive/collection-archive.ts";
 export { type Evidence, type Excerpt, type Hit, type Passage, wholePassage } from "./core/documents.ts";

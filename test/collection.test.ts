@@ -70,7 +70,7 @@ test("a removed document leaves nothing in the store, even from work that was un
   await put(collection, "secret.txt", "The password is swordfish.");
   await collection.embed(countingEmbedder());
   const items = (scope) => [{ scope: [scope], content: 1, documents: ["secret.txt"] }];
-  await collection.learned.saveRun({ documents: ["secret.txt"], lessons: ["swordfish"] });
+  await collection.learned.saveRun("tuning", { documents: ["secret.txt"], lessons: ["swordfish"] });
   await collection.memo.values(items("early"), async () => ["swordfish"]);
   expect(storedFiles(folder)).toHaveLength(6);
   await collection.memo.values(items("late"), () => collection.remove("secret.txt").then(() => ["swordfish"]));

@@ -186,6 +186,21 @@ test("a selector is exported, imported and reset, and a file that is none change
   expect(exported().equals(shipped)).toBe(true);
 });
 
+test("align prints a row a step, and its adapter is exported, imported and switched off", () => {
+  const asked = { question: "When is tea served?", answers: ["Tea is served at four."], candidates: ["tea"] };
+  const training = ["--questions", file("open.jsonl", asked), "--fixed", "--steps", "1", "--warm-steps", "0"];
+  expect(gainful("align", ...training, "--json").rows).toMatchObject([
+    { step: 1, reward: expect.any(Number), kl: 0 },
+    { steps: 1, warmed: 0, adopted: false },
+  ]);
+  const path = join(folder, "adapter");
+  const isAligned = () => gainful("ask", asked.question, "--length", "long", "--no-decline", "--json").rows[0].aligned;
+  expect([gainful("align", "--export", path).status, gainful("align", "--import", path).status]).toEqual([0, 0]);
+  expect(isAligned()).toBe(true);
+  gainful("align", "--off");
+  expect(isAligned()).toBeUndefined();
+});
+
 test("a removed document is found no more", () => {
   expect(gainful("remove", "sample/equipment.md", "absent.md")).toMatchObject({
     status: 1,
@@ -203,6 +218,8 @@ test.each([
   ["gain", "Why?"],
   ["tune", "--minutes", "0"],
   ["tune", "--reset", "--minutes", "1"],
+  ["align", "--off", "--minutes", "1"],
+  ["align", "--fixed"],
   ["label"],
 ])("wrong usage exits 2: %s %s %s", (...args) => expect(gainful(...args)).toMatchObject({ status: 2, stdout: "" }));
 

@@ -66,6 +66,24 @@ test("clipping stops a gain that has gone far enough, and never a loss", async (
   expect([moves(gaining), moves(await learn([-1, -1]))]).toEqual([false, true]);
 });
 
+test("a group that is too long for one pass gives the sum of its samples' gradients", async () => {
+  const [sample] = rollouts[0].samples;
+  const copies = Math.ceil(720 / sample.states.length);
+  const learn = (count) =>
+    policy.learn(
+      adapter.tensors,
+      { ...rollouts[0], samples: new Array(count).fill(sample) },
+      { ...OBJECTIVE, advantages: new Array(count).fill(1) },
+    );
+  const [one, all] = [await learn(1), await learn(copies)];
+  const size = ({ gradients }) => sum(Object.values(gradients).map((slope) => sum(slope.map(Math.abs))));
+  expect(all.logProbabilities).toHaveLength(copies * sample.choices.length);
+  expect([all.loss / one.loss / copies, size(all) / size(one) / copies]).toEqual([
+    expect.closeTo(1),
+    expect.closeTo(1),
+  ]);
+});
+
 test("adapters share no keys, values or fingerprint, and leave the plain generator as it was", async () => {
   const read = async (model) => (await model.logits(prompts[1], 1))[0].slice(0, 500);
   const [plain, adapted] = [await read(generator), generator.adaptable.adapted(adapter)];

@@ -40,7 +40,7 @@ test("a run pauses, goes on in another process, holds questions out, and keeps t
   expect([checked, losses.length].map(Math.sign)).toEqual([1, 1]);
   expect(!adopted || after > before).toBe(true);
   expect(!!(await second.collection.learned.selector())).toBe(adopted);
-  expect(await second.collection.learned.run()).toBeUndefined();
+  expect(await second.collection.learned.run("tuning")).toBeUndefined();
 
   // Everything was stored, so a generator that could not be run is no loss.
   await second.collection.learned.reset();

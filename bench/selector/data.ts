@@ -5,6 +5,7 @@ import type { Known } from "../../src/engine/learned.ts";
 import { gatherEvidence, wholePassages } from "../../src/engine/weigh.ts";
 import { expectedScore } from "../../src/gain/spots.ts";
 import type { Example, Labels } from "../../src/train/label.ts";
+import { SHORT_QUESTIONS } from "../../src/train/questions.ts";
 import { writtenQuestions } from "../../src/tune/written.ts";
 import { openSet } from "../sets.ts";
 
@@ -35,7 +36,7 @@ export async function openSource(data: string, source: string, threads: number) 
   const { engine, rows } = await openSet(data, set, "train", { threads });
   async function* written(): AsyncGenerator<Asked> {
     let count = 0;
-    for await (const known of writtenQuestions(engine)) yield { ...known, _id: String(++count) };
+    for await (const known of writtenQuestions(engine, SHORT_QUESTIONS)) yield { ...known, _id: String(++count) };
   }
   const questions = source === set ? rows.slice(0, LEARNED[set]) : written();
   return { engine, questions, heldOut: rows.slice(LEARNED[set]).slice(0, HELD_OUT_ROWS) };

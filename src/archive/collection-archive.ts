@@ -15,6 +15,8 @@ export interface Imported {
   present: number;
   /** Whether the archive's tuned selector was left out, because the collection has its own. */
   keptSelector: boolean;
+  /** The same for its generator's adapter. */
+  keptAdapter: boolean;
 }
 
 export function exportCollection({ store }: Collection): ReadableStream<Uint8Array<ArrayBuffer>> {
@@ -63,7 +65,7 @@ export async function importCollection(
     for (const table of CARRIED) held.set(table, new Set(await store.keys(table)));
     const [names, origins] = [new Set(own.map(({ name }) => name)), new Set(own.map(({ origin }) => origin))];
     const [ownNames, renamed] = [new Map(own.map(({ id, name }) => [id, name])), new Map<string, string>()];
-    const result: Imported = { added: [], present: 0, keptSelector: false };
+    const result: Imported = { added: [], present: 0, keptSelector: false, keptAdapter: false };
     const inTurn = createQueue();
     const merge = async (table: Carried, [key, value]: Keyed) => {
       const isHeld = held.get(table)!.has(key);
@@ -79,8 +81,10 @@ export async function importCollection(
         await store.put(table, key, packRecord({ ...record, id: key, name, origin }));
       } else if (table === "conversations")
         await inTurn(() => importConversation(store, value as Conversation, renamed));
-      else if (isHeld) result.keptSelector ||= table === "learned" && key === "selector";
-      else if (key !== "multilingual" || !own.length) {
+      else if (isHeld) {
+        result.keptSelector ||= table === "learned" && key === "selector";
+        result.keptAdapter ||= table === "learned" && key === "aligned";
+      } else if (key !== "multilingual" || !own.length) {
         const documents = (value as { documents?: string[] }).documents?.map((name) => renamed.get(name));
         if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value!, documents } : value);
       }

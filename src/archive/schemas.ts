@@ -7,6 +7,13 @@ const Strings = v.array(v.string());
 const Span = { start: Count, end: Count, page: v.optional(Count) };
 const Kind = v.picklist(BLOCK_KINDS);
 
+const Adapter = v.object({
+  fingerprint: v.string(),
+  tensors: v.record(v.string(), v.object({ shape: v.array(Count), data: v.instance(Float32Array) })),
+});
+
+const Base = v.object({ id: v.string(), weights: v.string() });
+
 const DocumentSchema = v.object({
   id: v.string(),
   name: v.string(),
@@ -26,7 +33,10 @@ export const SCHEMAS = {
   vectors: v.object({ codes: v.instance(Int8Array), steps: v.instance(Float32Array), embedder: v.string() }),
   documents: DocumentSchema,
   cache: v.looseObject({ documents: Strings, values: v.record(v.string(), v.unknown()) }),
-  learned: v.looseObject({ documents: v.optional(Strings) }),
+  learned: v.pipe(
+    v.looseObject({ documents: v.optional(Strings), adapter: v.optional(Adapter), base: v.optional(Base) }),
+    v.check(({ adapter, base }) => !adapter || !!base, "An adapter must name its generator"),
+  ),
   conversations: v.looseObject({
     name: v.string(),
     time: v.number(),

@@ -1,15 +1,45 @@
+import { align } from "../align/align.ts";
+import { exportAdapter, importAdapter, switchAdapter } from "../align/exchange.ts";
+import type { AlignOptions, AlignProgress } from "../align/run.ts";
 import { GainfulError } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
 import type { Known } from "../engine/learned.ts";
 import { type EvaluateOptions, type Method, type Outcome, outcomes } from "../evaluate/outcomes.ts";
 import type { KnownQuestion } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";
-import { type TuneOptions, type TuneProgress, type TuneResult, tune } from "../tune/tune.ts";
+import { type TuneOptions, type TuneProgress, tune } from "../tune/tune.ts";
 import { surviving } from "./ladder.ts";
 import type { Session } from "./session.ts";
 
+/** Aligning reports after every token, and the page draws its charts again each time that it hears. */
+const PROGRESS_INTERVAL_MS = 500;
+
 export function labCalls(session: Session) {
   const learned = () => session.engine.collection.learned;
+  /** Runs a job that trains, one at a time across tabs. It waits while questions are being answered. */
+  const training = <Progress, Result>(task: Task<Progress>, job: (task: Task<Progress>) => Promise<Result>) => {
+    const { engine, models } = session;
+    let shown = -Infinity;
+    const report = async (progress: Progress) => {
+      if (performance.now() - shown > PROGRESS_INTERVAL_MS) {
+        shown = performance.now();
+        await task.report?.(progress);
+      }
+      await session.givingWay();
+    };
+    const run = async () => {
+      await Promise.all([engine.embed(), engine.models.generator()]);
+      return job({ signal: task.signal, report });
+    };
+    return navigator.locks.request(`${session.name}/tuning`, { ifAvailable: true }, async (lock): Promise<Result> => {
+      if (!lock)
+        throw new GainfulError(
+          "usage",
+          "This collection is being tuned or aligned, here or in another tab. Pause that first.",
+        );
+      return session.changing(surviving(run).finally(() => models.trainer.stop()));
+    });
+  };
   return {
     /** Keeps answers that the user says are right, for tuning. */
     confirm: (known: Known[]) => session.changing(learned().confirm(known)),
@@ -32,20 +62,16 @@ export function labCalls(session: Session) {
           await session.givingWay();
         }
       }),
-    tune(options: TuneOptions, task: Task<TuneProgress>): Promise<TuneResult> {
-      const { engine, models } = session;
-      const report = async (progress: TuneProgress) => {
-        await task.report?.(progress);
-        await session.givingWay();
-      };
-      const run = async () => {
-        await Promise.all([engine.embed(), engine.models.generator()]);
-        return tune(engine, options, { signal: task.signal, report });
-      };
-      return navigator.locks.request(`${session.name}/tuning`, { ifAvailable: true }, async (lock) => {
-        if (!lock) throw new GainfulError("usage", "Another tab is tuning this collection. Pause it there first.");
-        return session.changing(surviving(run).finally(() => models.trainer.stop()));
-      });
+    tune: (options: TuneOptions, task: Task<TuneProgress>) =>
+      training(task, (own) => tune(session.engine, options, own)),
+    align: (options: AlignOptions, task: Task<AlignProgress>) =>
+      training(task, (own) => align(session.engine, options, own)),
+    switchAdapter: (on: boolean) => session.changing(switchAdapter(session.engine, on)),
+    resetAdapter: () => session.changing(learned().resetAligned()),
+    exportAdapter: async () => (await import("../align/pack.ts")).packAdapter(await exportAdapter(session.engine)),
+    async importAdapter(file: Blob) {
+      const { unpackAdapter } = await import("../align/pack.ts");
+      await session.changing(importAdapter(session.engine, await unpackAdapter(file)));
     },
     resetSelector: () => session.changing(learned().reset()),
     exportSelector: async () => writeSafetensors((await session.engine.adapterFor({}))!.tensors),

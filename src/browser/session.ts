@@ -1,3 +1,4 @@
+import { type AlignProgress, type AlignRun, alignProgress } from "../align/run.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Languages } from "../core/models.ts";
 import { pace } from "../core/pace.ts";
@@ -21,6 +22,8 @@ export interface HostState extends LadderStates, Listed {
   /** Whether another tab has deleted the collection. */
   deleted?: boolean;
   tuning?: { tuned: boolean; answers: number; paused?: TuneProgress };
+  /** `id` is the generator that the adapter was trained for. */
+  aligning?: { adapter?: { id: string; on: boolean }; paused?: AlignProgress };
   /** Why work in the background stopped, if it did. */
   problem?: string;
 }
@@ -121,7 +124,7 @@ export class Session {
   private catchUp(): void {
     this.show({ problem: undefined });
     this.inBackground(this.embed());
-    this.inBackground(this.showTuning());
+    this.inBackground(this.showLearned());
   }
 
   private readonly embed = coalesced(() => {
@@ -133,10 +136,17 @@ export class Session {
     return surviving(() => this.engine.embed({ report, signal: this.embedding.signal }));
   });
 
-  private readonly showTuning = coalesced(async () => {
+  private readonly showLearned = coalesced(async () => {
     const { learned } = this.engine.collection;
-    const [selector, answers, run] = await Promise.all([learned.selector(), learned.answerCount(), learned.run<Run>()]);
+    const [selector, answers, run] = await Promise.all([
+      learned.selector(),
+      learned.answerCount(),
+      learned.run<Run>("tuning"),
+    ]);
     this.show({ tuning: { tuned: !!selector, answers, paused: run && progressOf(run) } });
+    const [aligned, paused] = await Promise.all([learned.aligned(), learned.run<AlignRun>("aligning")]);
+    const adapter = aligned && { id: aligned.base.id, on: aligned.on };
+    this.show({ aligning: { adapter, paused: paused && alignProgress(paused) } });
   });
 
   private show(change: HostState): void {

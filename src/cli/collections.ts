@@ -38,6 +38,7 @@ async function importFrom(file: string, options: CommonOptions): Promise<void> {
   const row = await openInput(file, (archive) => importCollection(collection, archive, { report }));
   print(options.json, row, `${file}: ${counted(row.added.length, "document")} added, ${row.present} already here`);
   if (row.keptSelector) warn("The collection has kept its own tuned selector.");
+  if (row.keptAdapter) warn("The collection has kept its own adapter.");
 }
 
 async function pack(file: string, options: CommonOptions & { multilingual?: boolean }): Promise<void> {

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { GainfulError, hasCode } from "../core/errors.ts";
+import { aligningCommand } from "./aligning.ts";
 import { askingCommands } from "./asking.ts";
 import { collectionCommands } from "./collections.ts";
 import { documentCommands } from "./documents.ts";
@@ -22,6 +23,7 @@ workingCommands(program);
 collectionCommands(program);
 evaluatingCommand(program);
 tuningCommand(program);
+aligningCommand(program);
 exchangingCommands(program);
 
 // A reader such as `head` may close the pipe once it has enough.

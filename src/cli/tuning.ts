@@ -1,5 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { hasCode } from "../core/errors.ts";
+import type { Command } from "commander";
 import { parseMixedQuestions } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";
 import { parseAdapter, parseTraining } from "../tune/exchange.ts";
@@ -7,7 +6,8 @@ import { describeProgress, describeResult } from "../tune/report.ts";
 import { tune } from "../tune/tune.ts";
 import { readInput, writeOutput } from "./files.ts";
 import { type CommonOptions, command, embedded, openEngine } from "./options.ts";
-import { print, status, warn } from "./output.ts";
+import { print, status } from "./output.ts";
+import { exclusive, minutes, pausable } from "./runs.ts";
 
 interface Options extends CommonOptions {
   questions?: string;
@@ -18,32 +18,18 @@ interface Options extends CommonOptions {
   import?: string;
 }
 
-const INTERRUPTED = 130;
-
-function minutes(text: string): number {
-  if (!(Number(text) > 0 && Number(text) <= 10_000))
-    throw new InvalidArgumentError("Give a number above 0, up to 10000.");
-  return Number(text);
-}
-
 async function train(options: Options): Promise<void> {
   const questions = options.questions ? await readInput(options.questions, parseMixedQuestions) : [];
   const lessons = options.labels ? await readInput(options.labels, (_, bytes) => parseTraining(bytes)) : [];
   const engine = await embedded(await openEngine(options));
-  const pause = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => pause.abort());
-  try {
+  await pausable(async (signal) => {
     const result = await tune(
       engine,
       { minutes: options.minutes, questions, lessons },
-      { signal: pause.signal, report: (progress) => status("Tuning:", describeProgress(progress)) },
+      { signal, report: (progress) => status("Tuning:", describeProgress(progress)) },
     );
     print(options.json, result, describeResult(result));
-  } catch (error) {
-    if (!hasCode(error, "aborted")) throw error;
-    warn("Paused. Run the command again to go on, or with --reset to give it up.");
-    process.exitCode = INTERRUPTED;
-  }
+  });
 }
 
 async function run(options: Options): Promise<void> {
@@ -64,12 +50,7 @@ async function run(options: Options): Promise<void> {
 }
 
 export function tuningCommand(program: Command): void {
-  const alone = (flags: string, description: string) => {
-    const option = new Option(flags, description);
-    return option.conflicts(
-      ["reset", "export", "import", "questions", "labels", "minutes"].filter((name) => name !== option.name()),
-    );
-  };
+  const alone = exclusive("reset", "export", "import", "questions", "labels", "minutes");
   command(program, "tune", "train this collection's selector; it needs no known answers")
     .option("--minutes <n>", "the time budget (default: 15)", minutes)
     .option("--questions <file>", "your own questions, with answers where you have them")

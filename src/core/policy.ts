@@ -49,6 +49,8 @@ export interface Adaptable {
   /** The adapted generator, with a fingerprint of its own. An adapter that does not fit is refused. */
   adapted(adapter: Adapter): Generator;
   rollOut(adapter: Adapter, prompts: number[][], sampling: Sampling, task?: Task<void>): Promise<Rollout[]>;
+  /** The same record for a reply that is given. */
+  follow(adapter: Adapter, prompt: number[], text: string): Promise<Rollout>;
 }
 
 export interface Objective {
@@ -66,7 +68,7 @@ export interface Update {
   /** From the model without an adapter, in nats a token. */
   kl: number;
   /** Of every choice in turn, as the trainer computes them. */
-  logProbabilities: Float32Array;
+  logProbabilities: number[];
 }
 
 /** The generator's upper layers, ready for training. */

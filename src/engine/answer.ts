@@ -21,6 +21,8 @@ export interface Answer {
   memory?: string;
   /** Sentences of a long answer's draft that failed their check. They are not in `answer`. */
   removed?: string[];
+  /** Whether the generator wrote it with an adapter. */
+  aligned?: boolean;
   /** Sentences of several documents that disagree, with the cited one first. */
   rivals?: Citation[];
   /** When it declined: the passages that came nearest, and the model's own guess, which has no source. */

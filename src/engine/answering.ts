@@ -39,7 +39,7 @@ export async function offersFor(
 }
 
 export async function reply(engine: Engine, ranking: Ranking, options: AskOptions, task: Task<string>): Promise<Reply> {
-  const { select = "gain", decline = true } = options;
+  const { select = "gain", decline = true, adapter } = options;
   const { question, relevant } = ranking;
   const length = lengthFor(question, options.length);
   const best = (count: number) => sourcesOf(relevant.slice(0, count).map(({ passage }) => wholePassage(passage)));
@@ -54,7 +54,16 @@ export async function reply(engine: Engine, ranking: Ranking, options: AskOption
   const answer =
     length === "short"
       ? await respond(await writer(), ranking, offers, task)
-      : at(await writeLong(engine, question, at(offers, 0).evidence, { complete: fallsBackOnMemory(select) }, task), 0);
+      : at(
+          await writeLong(
+            engine,
+            question,
+            at(offers, 0).evidence,
+            { complete: fallsBackOnMemory(select), adapter },
+            task,
+          ),
+          0,
+        );
   const cited = answer.sentences[0]?.citations[0];
   const rivals = cited ? findRivals(question, cited, answer.context, best(COMPARED)) : [];
   return { ...answer, ...(rivals.length > 0 && { rivals }) };

@@ -36,6 +36,8 @@ export interface AskOptions extends Scope {
   passages?: number;
   /** A gain adapter to use in place of the collection's own or the shipped one. */
   selector?: Adapter;
+  /** For long answers: an adapter for the generator in place of the collection's own, or false for none. */
+  adapter?: Adapter | false;
 }
 
 /** The model's memory as a candidate. */

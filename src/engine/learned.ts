@@ -1,6 +1,7 @@
 import { checkQuestion } from "../answer/prompts.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Adapter } from "../core/models.ts";
+import type { Adaptable } from "../core/policy.ts";
 import type { Store } from "../core/storage.ts";
 
 /** A question whose answer the user gave or confirmed. */
@@ -14,9 +15,19 @@ interface Unfinished {
   documents: string[];
 }
 
-const ANSWER = "answer-";
+/** The generator's adapter for long answers. */
+export interface Aligned {
+  adapter: Adapter;
+  base: Adaptable["base"];
+  on: boolean;
+}
 
-/** What a collection has been taught: confirmed answers, its tuned selector, and a tuning run that was paused. */
+const ANSWER = "answer-";
+/** The key of each kind of paused run. */
+const RUNS = { tuning: "run", aligning: "aligning" };
+export type RunKind = keyof typeof RUNS;
+
+/** What a collection has been taught: confirmed answers, its tuned selector, its generator's adapter, and paused runs. */
 export class Learned {
   constructor(private readonly store: Store) {}
 
@@ -28,9 +39,21 @@ export class Learned {
     return this.store.put("learned", "selector", adapter);
   }
 
-  /** Forgets all of it, which goes back to the shipped selector. */
+  /** Forgets all that belongs to tuning, which goes back to the shipped selector. */
   async reset(): Promise<void> {
-    for (const key of await this.store.keys("learned")) await this.store.delete("learned", key);
+    for (const key of ["selector", RUNS.tuning, ...(await this.answerKeys())]) await this.store.delete("learned", key);
+  }
+
+  aligned(): Promise<Aligned | undefined> {
+    return this.store.get("learned", "aligned");
+  }
+
+  setAligned(aligned: Aligned): Promise<void> {
+    return this.store.put("learned", "aligned", aligned);
+  }
+
+  async resetAligned(): Promise<void> {
+    for (const key of ["aligned", RUNS.aligning]) await this.store.delete("learned", key);
   }
 
   async answers(): Promise<Known[]> {
@@ -49,20 +72,21 @@ export class Learned {
     for (const one of checked) await this.store.put("learned", ANSWER + (await contentHash(one.question)), one);
   }
 
-  run<Run extends Unfinished>(): Promise<Run | undefined> {
-    return this.store.get("learned", "run");
+  run<Run extends Unfinished>(kind: RunKind): Promise<Run | undefined> {
+    return this.store.get("learned", RUNS[kind]);
   }
 
-  saveRun(run: Unfinished): Promise<void> {
-    return this.store.put("learned", "run", run);
+  saveRun(kind: RunKind, run: Unfinished): Promise<void> {
+    return this.store.put("learned", RUNS[kind], run);
   }
 
-  dropRun(): Promise<void> {
-    return this.store.delete("learned", "run");
+  dropRun(kind: RunKind): Promise<void> {
+    return this.store.delete("learned", RUNS[kind]);
   }
 
   async forget(document: string): Promise<void> {
-    if ((await this.run())?.documents.includes(document)) await this.dropRun();
+    for (const kind of ["tuning", "aligning"] as const)
+      if ((await this.run(kind))?.documents.includes(document)) await this.dropRun(kind);
   }
 
   private async answerKeys(): Promise<string[]> {

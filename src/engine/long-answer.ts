@@ -1,6 +1,5 @@
 import { claimsOf } from "../answer/claims.ts";
 import { fitContext } from "../answer/context.ts";
-import { STYLES } from "../answer/prompts.ts";
 import { quotesOf } from "../answer/quotes.ts";
 import { repair } from "../answer/repair.ts";
 import { type Evidence, evidenceText } from "../core/documents.ts";
@@ -9,6 +8,7 @@ import type { Task } from "../core/task.ts";
 import { gainInput } from "../gain/features.ts";
 import { withoutOtherCodes } from "../gain/rows.ts";
 import { chooseTelling, spotsIn, tellingFeatures, type Weighed } from "../gain/telling.ts";
+import { longWriter } from "./aligned.ts";
 import { checkedReply, type Reply, sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
 import type { Ranking } from "./selection.ts";
@@ -71,18 +71,23 @@ export async function writeLong(
   engine: Engine,
   question: string,
   given: Evidence,
-  { complete, seeds }: { complete: boolean; seeds?: number[] },
+  { complete, seeds, adapter }: { complete: boolean; seeds?: number[] } & Pick<AskOptions, "adapter">,
   task: Task<string>,
 ): Promise<Reply[]> {
-  const generator = await engine.models.generator();
+  const { generator, aligned, decoding: greedy } = await longWriter(engine, { adapter });
   const { evidence, prompt } = fitContext(generator, "long", question, given);
   const requests = (seeds ?? [undefined]).map((seed) => ({ evidence, prompt, seed }));
-  const decoding = { ...STYLES.long.decoding, ...(seeds && { temperature: TEMPERATURE }) };
+  const decoding = { ...greedy, ...(seeds && { temperature: TEMPERATURE }) };
   const drafts = await write(engine.collection.memo, generator, requests, decoding, task);
   const [passages, tokens] = [sourcesOf(evidence), generator.tokenize(evidenceText(evidence)).length];
   const replies: Reply[] = [];
   for (const { text } of drafts) {
-    const reply = { ...checkedReply(question, text, { evidence, context: evidence }), length: "long" as const, tokens };
+    const reply = {
+      ...checkedReply(question, text, { evidence, context: evidence }),
+      length: "long" as const,
+      tokens,
+      ...(aligned && { aligned }),
+    };
     if (!passages.length) replies.push(reply);
     else {
       const claims = await (await engine.checker(question, passages)).check(claimsOf(text));

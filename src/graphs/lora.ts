@@ -62,13 +62,14 @@ export function checkFit(tensors: Tensors, config: LlamaConfig): void {
   const refuse = (detail: string) =>
     new GainfulError("unreadable", `This adapter does not fit the generator: ${detail}.`);
   if (!Object.keys(tensors).length) throw refuse("it has no tensors");
-  for (const [name, { data }] of Object.entries(tensors)) {
+  for (const [name, { data, shape }] of Object.entries(tensors)) {
     const target = targets.find(({ a, b }) => name === a || name === b);
     const layers = `layers ${at(targets, 0).layer} to ${at(targets, -1).layer}`;
     if (!target) throw refuse(`${name} is not a LoRA factor of a projection in ${layers}`);
     const [a, b] = [tensors[target.a]?.shape, tensors[target.b]?.shape];
     if (`${a}` !== `${a?.[0]},${target.inputs}` || `${b}` !== `${target.outputs},${a?.[0]}`)
       throw refuse(`${name} has the wrong shape, or lacks its other factor`);
+    if (data.length !== at(shape, 0) * at(shape, 1) || !data.length) throw refuse(`${name} is empty or cut short`);
     if (!data.every(Number.isFinite)) throw refuse(`${name} holds a value that is not a number`);
   }
 }

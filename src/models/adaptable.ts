@@ -5,7 +5,7 @@ import type { LlamaConfig } from "../graphs/llama.ts";
 import { checkFit } from "../graphs/lora.ts";
 import type { ModelSpec } from "./catalogue.ts";
 import { createGenerator } from "./generator.ts";
-import { rollOut } from "./rollout.ts";
+import { follow, rollOut } from "./rollout.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 interface Base extends Pick<Generator, "fingerprint" | "contextTokens"> {
@@ -27,6 +27,7 @@ export function createAdaptable(decoder: AdaptableDecoder, tokenizer: Tokenizer,
       const identity = { fingerprint: `${fingerprint}+${adapter.fingerprint}`, contextTokens };
       return createGenerator({ branches, logits }, tokenizer, identity);
     },
+    follow: (adapter, prompt, text) => follow((reads) => decoder.trace(adapter, reads), tokenizer, prompt, text),
     rollOut: (adapter, prompts, sampling, task = {}) =>
       rollOut((reads) => decoder.trace(adapter, reads), tokenizer, prompts, sampling, task),
   };

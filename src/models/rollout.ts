@@ -2,21 +2,36 @@
 import { at } from "../core/lists.ts";
 import { logSumExp } from "../core/numbers.ts";
 import type { Choice, Rollout, Sample, Sampling, Trace, Traced } from "../core/policy.ts";
-import { type Random, seeded } from "../core/random.ts";
+import { seeded } from "../core/random.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { sample, withinRange } from "./sampling.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
-function choose(logits: Float32Array, temperature: number, random: Random): Choice {
-  const options = withinRange(logits);
-  const token = sample(logits, options, temperature, random);
+type Tracer = (reads: Trace[]) => Promise<Traced[]>;
+
+function choiceOf(token: number, options: number[], logits: Float32Array, temperature: number): Choice {
   const normaliser = logSumExp(options.map((option) => at(logits, option) / temperature));
   return { token, options, logProbability: at(logits, token) / temperature - normaliser };
 }
 
+/** A given reply, as if it had been sampled at a temperature of 1. */
+export async function follow(trace: Tracer, tokenizer: Tokenizer, prompt: number[], text: string): Promise<Rollout> {
+  const reply = tokenizer.encode(text);
+  const tokens = [...prompt, ...reply];
+  const { logits, states } = at(await trace([{ tokens, count: reply.length + 1, states: tokens.length }]), 0);
+  const choices = [...reply, tokenizer.end].map((token, i) =>
+    choiceOf(token, [...new Set([...withinRange(at(logits, i)), token])], at(logits, i), 1),
+  );
+  return {
+    prompt,
+    states: states.slice(0, prompt.length),
+    samples: [{ text, choices, states: states.slice(prompt.length) }],
+  };
+}
+
 /** Samples several one-line replies to each prompt, all side by side. It reports after each token. */
 export async function rollOut(
-  trace: (reads: Trace[]) => Promise<Traced[]>,
+  trace: Tracer,
   tokenizer: Tokenizer,
   prompts: number[][],
   { samples, maxTokens, temperature, seed }: Sampling,
@@ -34,7 +49,8 @@ export async function rollOut(
   );
   for (;;) {
     going = going.filter(({ reply, tokens, logits }) => {
-      const choice = choose(logits, temperature, random);
+      const options = withinRange(logits);
+      const choice = choiceOf(sample(logits, options, temperature, random), options, logits, temperature);
       reply.choices.push(choice);
       if (tokenizer.stops.has(choice.token)) return false;
       tokens.push(choice.token);

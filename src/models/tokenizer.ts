@@ -23,6 +23,8 @@ export class Tokenizer {
   private readonly pieces = new Map<string, number[]>();
   /** Ids that end a reply. */
   readonly stops: Set<number>;
+  /** The one of them that the model is trained to end with. */
+  readonly end: number;
 
   static async read(file: (name: string) => Promise<Blob>): Promise<Tokenizer> {
     const json = async (name: string) => JSON.parse(await (await file(name)).text());
@@ -43,6 +45,7 @@ export class Tokenizer {
     const escaped = controls.map((token) => token.replace(/[^\w]/g, "\\$&"));
     this.controls = new RegExp(escaped.join("|") || "(?!)", "g");
     this.stops = new Set(this.inner.all_special_ids);
+    this.end = this.inner.eos_token_id;
   }
 
   encode(text: string): number[] {

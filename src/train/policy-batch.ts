@@ -32,6 +32,26 @@ export function batchShapes(config: LlamaConfig, [tokens, choices, words]: reado
   };
 }
 
+/** A group in parts of at most `tokens`, each with the prompt and at least one sample. */
+export function inParts(rollout: Rollout, objective: Objective, tokens: number): [Rollout, Objective][] {
+  const parts: [Rollout, Objective][] = [];
+  let room = -1;
+  for (const [i, sample] of rollout.samples.entries()) {
+    if (sample.states.length > room) {
+      parts.push([
+        { ...rollout, samples: [] },
+        { ...objective, advantages: [] },
+      ]);
+      room = tokens - rollout.prompt.length;
+    }
+    const [{ samples }, { advantages }] = at(parts, -1);
+    samples.push(sample);
+    advantages.push(at(objective.advantages, i));
+    room -= sample.states.length;
+  }
+  return parts;
+}
+
 /** A prompt and its samples as one sequence, which holds the prompt once. */
 export function toPolicyBatch(config: LlamaConfig, vocabulary: StoredMatrix, rollout: Rollout, objective: Objective) {
   const { prompt, samples } = rollout;

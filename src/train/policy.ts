@@ -1,6 +1,7 @@
 import { at } from "../core/lists.ts";
 import type { Gradients, Tensor, Tensors } from "../core/models.ts";
-import type { Policy } from "../core/policy.ts";
+import { sum } from "../core/numbers.ts";
+import type { Policy, Update } from "../core/policy.ts";
 import { seeded } from "../core/random.ts";
 import type { Files } from "../core/storage.ts";
 import { WEIGHTS_FILE } from "../graphs/builder.ts";
@@ -13,10 +14,12 @@ import type { OpenGraph } from "../models/session.ts";
 import { freshFactors } from "./factors.ts";
 import { compileGradients } from "./gradients.ts";
 import { grpoLoss } from "./grpo.ts";
-import { batchShapes, toPolicyBatch } from "./policy-batch.ts";
+import { batchShapes, inParts, toPolicyBatch } from "./policy-batch.ts";
 import { VARYING } from "./sizes.ts";
 
 const RANK = 8;
+/** Memory grows with the square of this. */
+const PASS_TOKENS = 720;
 
 const vector = (data: Float32Array): Tensor => ({ data, shape: [data.length] });
 
@@ -40,6 +43,18 @@ async function upperLayers(config: LlamaConfig, weights: ReturnType<typeof store
     fixed[`${layer}.mlp`] ??= vector(await weights.norm(2 * layer + 1));
   }
   return fixed;
+}
+
+/** The loss is a sum over tokens, so a group's parts add up. */
+function joined(parts: Awaited<ReturnType<Gradients>>[]): Update {
+  const { gradients } = at(parts, 0);
+  for (const part of parts.slice(1)) {
+    for (const [name, total] of Object.entries(gradients))
+      gradients[name] = part.gradients[name]!.map((slope, i) => slope + total[i]!);
+  }
+  const logProbabilities = parts.flatMap(({ others }) => [...others.logProbabilities!]);
+  const kl = sum(parts.map(({ others }) => at(others.kl!, 0))) / logProbabilities.length;
+  return { loss: sum(parts.map(({ loss }) => loss)), gradients, kl, logProbabilities };
 }
 
 /** Trains on the converted model's own rounded weights, so that the adapter is fitted to what will run it. */
@@ -69,9 +84,10 @@ export async function openPolicy(files: Files, prepared: Prepared, open: OpenGra
       const key = JSON.stringify(Object.entries(trained).map(([name, { shape }]) => [name, shape]));
       const gradients = compiled.get(key) ?? (await compile(trained));
       compiled.set(key, gradients);
-      const { others, ...result } = await gradients(trained, toPolicyBatch(config, vocabulary, rollout, objective));
-      const logProbabilities = others.logProbabilities!;
-      return { ...result, logProbabilities, kl: at(others.kl!, 0) / logProbabilities.length };
+      const parts = [];
+      for (const part of inParts(rollout, objective, PASS_TOKENS))
+        parts.push(await gradients(trained, toPolicyBatch(config, vocabulary, ...part)));
+      return joined(parts);
     },
   };
 }

@@ -6,10 +6,16 @@ import { shareIn, terms } from "../core/terms.ts";
 import { inContext, parsePassage } from "../gain/coverage.ts";
 import { NAME } from "../gain/hop.ts";
 
-/** A few words of a sentence, which a question is to be written for. */
+/** Some evidence, and the part of it that a question is to be written for. */
 export interface Seed {
   evidence: Evidence;
   answer: string;
+}
+
+export interface QuestionKind {
+  /** In a random order. */
+  seedsOf(passage: Passage, random: Random): Seed[];
+  prompt(seed: Seed): Message[];
 }
 
 export const QUESTION_DECODING: Decoding = { maxTokens: 28, oneLine: true };
@@ -71,6 +77,9 @@ export function questionPrompt({ evidence, answer }: Seed): Message[] {
     turn(evidenceText(evidence), answer),
   ];
 }
+
+/** Questions whose answer is a few words. */
+export const SHORT_QUESTIONS: QuestionKind = { seedsOf, prompt: questionPrompt };
 
 /** A real question, about its text, that does not give the answer away. */
 export function isUsable(question: string, { evidence, answer }: Seed): boolean {

@@ -1,10 +1,6 @@
-import { bootstrapInterval } from "../core/bootstrap.ts";
-import { GainfulError } from "../core/errors.ts";
-import { contentHash } from "../core/hash.ts";
 import { at } from "../core/lists.ts";
-import { mean } from "../core/numbers.ts";
 import { averageScore } from "../core/scoring.ts";
-import { type Task, throwIfAborted } from "../core/task.ts";
+import type { Task } from "../core/task.ts";
 import type { Engine } from "../engine/engine.ts";
 import { exampleFor, labelsFor } from "../engine/examples.ts";
 import type { Known } from "../engine/learned.ts";
@@ -12,8 +8,10 @@ import { toAdapter } from "../graphs/adapter.ts";
 import { type Checkpoint, startingFrom } from "../train/adam.ts";
 import { type Course, distil, GROUPS_A_STEP, type Lesson } from "../train/distil.ts";
 import { isTeachable, worthMeasuring } from "../train/label.ts";
+import { SHORT_QUESTIONS } from "../train/questions.ts";
 import { gainLesson } from "../train/targets.ts";
-import { LEAST_CHECKED } from "./report.ts";
+import { Clock, checkStart, type Timed } from "./clock.ts";
+import { type Change, changeOf, isHeldOut, leads, type Paired } from "./held-out.ts";
 import { writtenQuestions } from "./written.ts";
 
 export interface TuneOptions {
@@ -36,58 +34,55 @@ export interface TuneProgress {
   losses: number[];
 }
 
-export interface TuneResult extends Pick<TuneProgress, "questions" | "labels" | "losses"> {
-  /** How many held-out questions were answered with both selectors, and each one's Avg on them. */
+export interface TuneResult extends Pick<TuneProgress, "questions" | "labels" | "losses">, Change {
+  /** How many held-out questions were answered with both selectors. `before` and `after` are their Avg on them. */
   checked: number;
-  before: number | null;
-  after: number | null;
-  /** 95%, paired, for the change. */
-  interval: [number, number] | null;
   adopted: boolean;
 }
 
 /** All that a paused run needs to go on. */
-export interface Run extends TuneProgress {
-  documents: string[];
+export interface Run extends TuneProgress, Timed {
   seen: Set<string>;
   lessons: Lesson[];
   heldOut: Known[];
   training?: { steps: number; checkpoint: Checkpoint };
-  /** Each checked question's score before and after. */
-  scores: [number, number][];
+  scores: Paired;
 }
 
 const DEFAULT_MINUTES = 15;
 /** The share of the budget by which each stage ends. */
 const ENDS = { labelling: 0.65, training: 0.8, checking: 1 };
-/** One question in this many is held out, by its hash, so that no run learns from it. */
+/** One question in this many is held out. */
 const HELD_OUT = 4;
 const EPOCHS = 2;
 /** Low, so that a few hundred written questions adjust the selector and do not replace what it knows. */
 const RATES = { network: 2e-4, features: 2e-3 };
-const SAVE_INTERVAL_MS = 10_000;
 
 class Tuning {
-  private clock = performance.now();
-  private saved = performance.now();
+  readonly clock: Clock<Run>;
 
   constructor(
     private readonly engine: Engine,
     readonly run: Run,
     private readonly task: Task<TuneProgress>,
-  ) {}
+  ) {
+    this.clock = new Clock(engine, "tuning", run, { ...task, report: () => task.report?.(progressOf(run)) });
+  }
 
   async label(given: NonNullable<TuneOptions["questions"]>): Promise<void> {
     const { engine, run } = this;
     const quietly = { signal: this.task.signal };
     const take = async ({ question, answers }: (typeof given)[number]) => {
       if (run.seen.has(question)) return;
-      const isHeldOut = Number.parseInt((await contentHash(question)).slice(0, 6), 16) % HELD_OUT === 0;
-      if (answers && isHeldOut) run.heldOut.push({ question, answers });
+      if (answers && (await isHeldOut(question, HELD_OUT))) run.heldOut.push({ question, answers });
       else await this.learnFrom({ question, answers: answers ?? [(await engine.ask(question, {}, quietly)).answer] });
       run.seen.add(question);
     };
-    for (const source of [await engine.collection.learned.answers(), given, writtenQuestions(engine, quietly)]) {
+    for (const source of [
+      await engine.collection.learned.answers(),
+      given,
+      writtenQuestions(engine, SHORT_QUESTIONS, quietly),
+    ]) {
       for await (const known of source) {
         await take(known);
         if (!(await this.tick())) return;
@@ -125,30 +120,14 @@ class Tuning {
       run.scores.push([await score(), await score(tuned)]);
       if (!(await this.tick())) break;
     }
-    const changes = run.scores.map(([before, after]) => after - before);
-    const error = Math.sqrt(mean(changes.map((change) => (change - mean(changes)) ** 2)) / (changes.length - 1));
-    const wins = changes.length >= LEAST_CHECKED && mean(changes) > error;
+    const wins = leads(run.scores);
     if (wins) await engine.collection.learned.adopt(tuned);
     return wins;
   }
 
-  /** A run that names a document which has gone would keep its text, so it is not saved. */
-  async save(): Promise<void> {
-    const { collection } = this.engine;
-    const held = new Set(collection.list().map(({ name }) => name));
-    if (this.run.documents.every((name) => held.has(name))) await collection.learned.saveRun(this.run);
-    this.saved = performance.now();
-  }
-
-  /** Reports progress, and says whether the stage has time left. Time spent waiting on the report is not counted. */
+  /** Reports progress, and says whether the stage has time left. */
   async tick(): Promise<boolean> {
-    const { run } = this;
-    run.spentMs += performance.now() - this.clock;
-    if (performance.now() - this.saved > SAVE_INTERVAL_MS) await this.save();
-    await this.task.report?.(progressOf(run));
-    this.clock = performance.now();
-    throwIfAborted(this.task);
-    return run.spentMs < ENDS[run.stage] * run.budgetMs;
+    return (await this.clock.tick()) < ENDS[this.run.stage];
   }
 
   private async learnFrom(known: Known): Promise<void> {
@@ -193,12 +172,10 @@ export async function tune(
 ): Promise<TuneResult> {
   const { minutes, questions = [], lessons = [] } = options;
   const { learned } = engine.collection;
-  if (!engine.list().length) throw new GainfulError("empty", "There are no documents yet. Add some first.");
-  if (minutes !== undefined && !(minutes > 0)) throw new GainfulError("usage", "The time budget must be above 0.");
+  checkStart(engine, minutes);
   await learned.confirm(questions.flatMap(({ question, answers }) => (answers?.length ? { question, answers } : [])));
-  const run = (await learned.run<Run>()) ?? newRun();
+  const run = (await learned.run<Run>("tuning")) ?? newRun();
   if (minutes) run.budgetMs = minutes * 60_000;
-  run.documents = engine.list().map(({ name }) => name);
   const tuning = new Tuning(engine, run, task);
   let adopted: boolean;
   try {
@@ -217,21 +194,10 @@ export async function tune(
     run.stage = "checking";
     adopted = await tuning.check();
   } catch (error) {
-    await tuning.save();
+    await tuning.clock.save();
     throw error;
   }
-  await learned.dropRun();
+  await learned.dropRun("tuning");
   const { scores, labels, losses } = run;
-  const average = (side: number) => (scores.length ? mean(scores.map((pair) => at(pair, side))) : null);
-  const interval = scores.length ? bootstrapInterval(scores.map(([before, after]) => after - before)) : null;
-  return {
-    questions: run.questions,
-    labels,
-    before: average(0),
-    after: average(1),
-    interval,
-    checked: scores.length,
-    adopted,
-    losses,
-  };
+  return { questions: run.questions, labels, ...changeOf(scores), checked: scores.length, adopted, losses };
 }

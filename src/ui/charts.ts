@@ -1,6 +1,8 @@
 import * as Plot from "@observablehq/plot";
+import type { AlignStep } from "../align/step.ts";
 import type { Probe } from "../evaluate/outcomes.ts";
 import type { MethodScore } from "../evaluate/summary.ts";
+import { BUCKET_COLOURS } from "./buckets.ts";
 import { methodName } from "./methods.ts";
 
 const STYLE = { fontFamily: "inherit", fontSize: "12px", overflow: "visible" };
@@ -56,29 +58,49 @@ export function probesChart(probes: Probe[], width: number) {
   });
 }
 
-export function lossChart(losses: number[], width: number) {
-  const points = losses.map((loss, i) => ({ step: i + 1, loss }));
-  const line = { x: "step", y: "loss", stroke: "var(--gain)" };
+interface Curve {
+  values: (number | undefined)[];
+  stroke: string;
+}
+
+/** Each curve's running mean. A curve that is alone shows its points too. */
+function curvesChart(label: string, curves: Curve[], width: number, height: number) {
+  const steps = Math.max(...curves.map(({ values }) => values.length));
   return Plot.plot({
     width,
-    height: 170,
+    height,
     marginBottom: 38,
+    marginLeft: 46,
     style: STYLE,
     x: {
       label: "Step",
       labelArrow: false,
       interval: 1,
       type: "linear",
-      ticks: Math.min(8, losses.length),
+      ticks: Math.min(width / 80, steps),
       tickFormat: "d",
     },
-    y: { label: "Loss", labelArrow: false, grid: true, zero: true, nice: true, ticks: 4 },
-    marks: [
-      Plot.dot(points, { ...line, r: 1.5, opacity: 0.5 }),
-      Plot.lineY(
-        points,
-        Plot.windowY({ k: Math.ceil(losses.length / 10), anchor: "end" }, { ...line, strokeWidth: 2 }),
-      ),
-    ],
+    y: { label, labelArrow: false, grid: true, zero: true, nice: true, ticks: 4 },
+    marks: curves.map(({ values, stroke }) => {
+      const points = values.map((value, i) => ({ step: i + 1, value }));
+      const line = { x: "step", y: "value", stroke };
+      return [
+        curves.length === 1 || steps === 1 ? Plot.dot(points, { ...line, r: 1.5, opacity: 0.5 }) : null,
+        Plot.lineY(points, Plot.windowY({ k: Math.ceil(steps / 10), anchor: "end" }, { ...line, strokeWidth: 2 })),
+      ];
+    }),
   });
+}
+
+export function stepChart(label: string, values: number[], width: number) {
+  return curvesChart(label, [{ values, stroke: "var(--gain)" }], width, 170);
+}
+
+export function rewardChart(history: AlignStep[], width: number) {
+  const rows = history.map(({ reward, buckets }): Record<string, number> => ({ reward, ...buckets }));
+  const curves = Object.entries(BUCKET_COLOURS).map(([name, stroke]) => ({
+    values: rows.map((row) => row[name]),
+    stroke,
+  }));
+  return curvesChart("Share of the rubric met", curves, width, 230);
 }

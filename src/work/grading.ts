@@ -82,6 +82,7 @@ export async function improve(
   const { evidence } = at(await offersFor(engine, ranking, { ...options, length: "long" }, task), 0);
   const sampling = {
     complete: fallsBackOnMemory(options.select ?? "gain"),
+    adapter: options.adapter,
     seeds: SEEDS.map((seed) => seed + SEEDS.length * round),
   };
   const graded = [];

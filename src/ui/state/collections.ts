@@ -53,10 +53,11 @@ export async function exportCollection(): Promise<string> {
 
 export async function importCollection(file: File): Promise<string> {
   const { api } = await engine();
-  const { added, present, keptSelector } = await api.importCollection(file);
+  const { added, present, keptSelector, keptAdapter } = await api.importCollection(file);
   if ((await api.languages()) !== state.value.languages) startEngine();
   const outcome = `${counted(added.length, "document")} added, ${present} already here.`;
-  return keptSelector ? `${outcome} This collection has kept its own tuned selector.` : outcome;
+  const kept = [keptSelector && "tuned selector", keptAdapter && "adapter"].filter(Boolean).join(" and ");
+  return kept ? `${outcome} This collection has kept its own ${kept}.` : outcome;
 }
 
 export async function setLanguages(languages: Languages): Promise<void> {

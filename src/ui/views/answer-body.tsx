@@ -79,7 +79,7 @@ function Declined({ answer: { guess, survey } }: { answer: Answer }) {
 
 /** A finished answer with its sources. */
 export function AnswerBody({ answer }: { answer: Answer }) {
-  const { source, context, survey, rivals, removed = [] } = answer;
+  const { source, context, survey, rivals, aligned, removed = [] } = answer;
   if (source === "none") return <Declined answer={answer} />;
   const spansAt = (place: string) => context.filter((one) => placeOf(one) === place).flatMap(({ spans }) => spans);
   const all = distinct(context, placeOf);
@@ -98,6 +98,7 @@ export function AnswerBody({ answer }: { answer: Answer }) {
         <p class="muted">
           {isVerdict(answer.answer) ? "The model's reading of" : "From"} {places}
           {all.length > MOST_PLACES && ` and ${all.length - MOST_PLACES} more`}
+          {aligned && ". Written with this collection's adapter"}
           {removed.length > 0 &&
             `. ${counted(removed.length, "sentence")} of the model's failed the check and gave way to the evidence.`}
         </p>

@@ -1,4 +1,5 @@
 import { outcomes } from "../state/trial.ts";
+import { Aligning } from "./aligning.tsx";
 import { TrialForm } from "./trial-form.tsx";
 import { TrialQuestions } from "./trial-questions.tsx";
 import { TrialScores } from "./trial-scores.tsx";
@@ -15,6 +16,7 @@ export function Lab() {
         </>
       )}
       <Tuning />
+      <Aligning />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { aligning } from "../state/aligning.ts";
 import { documents, modelsReady } from "../state/engine.ts";
 import { appFiles } from "../state/offline.ts";
 import { PAGES, page } from "../state/place.ts";
@@ -30,7 +31,7 @@ export function TopBar() {
               key={name}
               href={`#${name}`}
               aria-current={page.value === name ? "page" : undefined}
-              class={name === "lab" && tuning.value.running ? "working" : undefined}
+              class={name === "lab" && (tuning.value.running || aligning.value.running) ? "working" : undefined}
             >
               {label}
             </a>

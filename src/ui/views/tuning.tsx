@@ -4,23 +4,7 @@ import { state } from "../state/engine.ts";
 import { exportSelector, importSelector, pauseTuning, resetSelector, startTuning, tuning } from "../state/tuning.ts";
 import { Chart } from "./chart.tsx";
 import { FileButton } from "./file-button.tsx";
-
-function Start() {
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    void startTuning(Number(new FormData(event.currentTarget as HTMLFormElement).get("minutes")));
-  };
-  return (
-    <form class="actions" onSubmit={submit}>
-      <button type="submit" class="primary">
-        Tune on these documents
-      </button>
-      <label>
-        for up to <input name="minutes" type="number" min="1" max="600" defaultValue="15" required /> minutes
-      </label>
-    </form>
-  );
-}
+import { RunOutcome, RunProgress, StartRun } from "./run-controls.tsx";
 
 function Selector({ tuned, answers, paused }: NonNullable<typeof state.value.tuning>) {
   const reset = () =>
@@ -60,36 +44,22 @@ export function Tuning() {
         asking meanwhile.
       </p>
       {running || progress ? (
-        <>
-          <label class="progress">
-            {running ? "Tuning" : "Paused"}: {progress ? describeProgress(progress) : "starting"}
-            <progress value={progress?.spentMs ?? 0} max={progress?.budgetMs ?? 1} />
-          </label>
-          <div class="actions">
-            <button
-              type="button"
-              class={running ? undefined : "primary"}
-              onClick={running ? pauseTuning : () => startTuning()}
-            >
-              {running ? "Pause tuning" : "Resume tuning"}
-            </button>
-          </div>
-        </>
+        <RunProgress
+          doing="Tuning"
+          running={running}
+          progress={progress && { ...progress, text: describeProgress(progress) }}
+          onPause={pauseTuning}
+          onResume={startTuning}
+        />
       ) : (
-        <Start />
+        <StartRun label="Tune on these documents" minutes={15} onStart={startTuning} />
       )}
-      {result && (
-        <p class="note" role="status" data-side={result.adopted ? "gain" : undefined}>
-          {describeResult(result)}
-        </p>
-      )}
-      {error && (
-        <p class="failure" role="alert">
-          {error}
-        </p>
-      )}
+      <RunOutcome text={result && describeResult(result)} adopted={result?.adopted} error={error} />
       {losses.length > 0 && (
-        <Chart label="The loss at each training step" draw={(charts, width) => charts.lossChart(losses, width)} />
+        <Chart
+          label="The loss at each training step"
+          draw={(charts, width) => charts.stepChart("Loss", losses, width)}
+        />
       )}
       {stored && !running && <Selector {...stored} />}
     </section>

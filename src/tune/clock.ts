@@ -1,0 +1,52 @@
+import { GainfulError } from "../core/errors.ts";
+import { type Task, throwIfAborted } from "../core/task.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { RunKind } from "../engine/learned.ts";
+
+/** What every run that can be paused has. */
+export interface Timed {
+  spentMs: number;
+  budgetMs: number;
+  documents: string[];
+}
+
+const SAVE_INTERVAL_MS = 10_000;
+
+export function checkStart(engine: Engine, minutes: number | undefined): void {
+  if (!engine.list().length) throw new GainfulError("empty", "There are no documents yet. Add some first.");
+  if (minutes !== undefined && !(minutes > 0)) throw new GainfulError("usage", "The time budget must be above 0.");
+}
+
+/** Counts a run's time, and saves the run now and then. */
+export class Clock<Run extends Timed> {
+  private since = performance.now();
+  private saved = performance.now();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly kind: RunKind,
+    private readonly run: Run,
+    private readonly task: Task<Run>,
+  ) {
+    run.documents = engine.list().map(({ name }) => name);
+  }
+
+  /** A run that names a document which has gone would keep its text, so it is not saved. */
+  async save(): Promise<void> {
+    const { collection } = this.engine;
+    const held = new Set(collection.list().map(({ name }) => name));
+    if (this.run.documents.every((name) => held.has(name))) await collection.learned.saveRun(this.kind, this.run);
+    this.saved = performance.now();
+  }
+
+  /** Reports the run, and gives the share of its budget that is spent. Time spent waiting on the report is not counted. */
+  async tick(): Promise<number> {
+    const { run } = this;
+    run.spentMs += performance.now() - this.since;
+    if (performance.now() - this.saved > SAVE_INTERVAL_MS) await this.save();
+    await this.task.report?.(run);
+    this.since = performance.now();
+    throwIfAborted(this.task);
+    return run.spentMs / run.budgetMs;
+  }
+}
