@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compile } from "watr";
 import { terms } from "../src/core/terms.ts";
+import { compile } from "../src/kernels/compile.ts";
 import { KeywordIndex } from "../src/search/keywords.ts";
 import { SearchIndex } from "../src/search/search-index.ts";
 import { bucketOf, hashOf, termBags } from "../src/search/term-bags.ts";
@@ -106,7 +105,7 @@ test("the widest and largest vectors neither overflow a sum nor the kernel's mem
 });
 
 test("the kernel's bytes are its source, compiled", async () => {
-  const bytes = Buffer.from(compile(readFileSync("src/search/dots.wat", "utf8")));
+  const bytes = Buffer.from(await compile("dots.ts", ["simd"], []));
   await expect(`"${bytes.toString("base64")}"\n`).toMatchFileSnapshot("../src/search/dots.json");
 });
 

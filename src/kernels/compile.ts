@@ -4,16 +4,27 @@ import type { Plugin } from "vite";
 import { lazyEach } from "../core/task.ts";
 import { type Build, MOST_PAGES } from "./builds.ts";
 
-const SOURCE = fileURLToPath(new URL("assembly/index.ts", import.meta.url));
 const PREFIX = "virtual:kernels/";
 
-export const compileKernels = lazyEach(async (build: Build) => {
+/** Compiles a file of `assembly/`, which is written in AssemblyScript's subset of TypeScript. */
+export async function compile(name: string, features: string[], options: string[]): Promise<Uint8Array<ArrayBuffer>> {
   const { main } = await import("assemblyscript/asc");
+  const source = fileURLToPath(new URL(`assembly/${name}`, import.meta.url));
   let binary = new Uint8Array();
-  const features = ["simd", "threads", ...(build === "relaxed" ? ["relaxed-simd"] : [])];
-  const memory = ["--importMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", `${MOST_PAGES}`];
   const { error, stderr } = await main(
-    [SOURCE, "-O3", "--runtime", "stub", "--enable", features.join(), ...memory, "--outFile", "kernels.wasm"],
+    [
+      source,
+      "-O3",
+      "--runtime",
+      "stub",
+      "--enable",
+      features.join(),
+      "--initialMemory",
+      "1",
+      ...options,
+      "--outFile",
+      "kernels.wasm",
+    ],
     {
       writeFile(_, contents) {
         binary = Uint8Array.from(contents as Uint8Array);
@@ -22,6 +33,11 @@ export const compileKernels = lazyEach(async (build: Build) => {
   );
   if (error) throw new Error(`The kernels do not compile.\n${stderr}`);
   return binary;
+}
+
+export const compileKernels = lazyEach((build: Build) => {
+  const features = ["simd", "threads", ...(build === "relaxed" ? ["relaxed-simd"] : [])];
+  return compile("index.ts", features, ["--importMemory", "--sharedMemory", "--maximumMemory", `${MOST_PAGES}`]);
 });
 
 /** Gives each build's bytes as the module `virtual:kernels/BUILD`. */
