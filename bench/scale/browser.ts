@@ -74,8 +74,8 @@ export function shownAt(page: Page, selector: string): Promise<number> {
 export async function longestTask(page: Page, job: () => Promise<unknown>) {
   await page.evaluate(`globalThis.seen = { tasks: [] };
     addEventListener("change", () => (seen.chosen ??= performance.now()), true);
-    new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((task) => task.toJSON())))
-      .observe({ type: "longtask" })`);
+    globalThis.watcher ??= new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((task) => task.toJSON())));
+    watcher.observe({ type: "longtask" })`);
   await job();
   const { tasks, chosen } = await page.evaluate<{ tasks: PerformanceEntry[]; chosen: number }>("seen");
   const choosing = tasks.find(({ startTime, duration }) => startTime < chosen && chosen < startTime + duration);
