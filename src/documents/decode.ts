@@ -18,29 +18,15 @@ const LABELS: Record<string, string> = {
   shift_jis_2004: "shift_jis",
 };
 
-/** Valid UTF-8 is hardly ever meant as anything else, unless it has the zeros of UTF-16 or the escapes of ISO-2022. */
-function asUtf8(bytes: Uint8Array): string | undefined {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return text.includes("\0") || text.includes("\x1b") ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
-
-function asDetected(bytes: Uint8Array): string {
+/** Bytes as text with plain line ends, in whichever encoding they were saved. */
+export function decode(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, DETECTION);
   try {
     const label = encoding ?? "utf-8";
     const text = legacyHookDecode(bytes, LABELS[label] ?? label);
     if (!encoding && /[\0\ufffd]/.test(text)) throw new TypeError("not text");
-    return text;
+    return text.replace(/\r\n?/g, "\n");
   } catch (cause) {
     throw new GainfulError("unreadable", "It holds binary data, or text in a rare encoding. Save it as UTF-8.", cause);
   }
-}
-
-/** Bytes as text with plain line ends, in whichever encoding they were saved. */
-export function decode(bytes: Uint8Array): string {
-  return (asUtf8(bytes) ?? asDetected(bytes)).replace(/\r\n?/g, "\n");
 }

@@ -12,6 +12,8 @@ const LIST = new RegExp(
 const FILLER =
   /\b(?:please|briefly|for me|all|every|this|these|that|my|the|whole|entire|documents?|files?|reports?|papers?|text|main points|in|of|it)\b|[?.!]/gi;
 
+const MARKS = /[^\p{L}\p{N}]+/gu;
+
 export interface SurveyRequest {
   kind: "summary" | "list";
   /** What is asked for, once the wording and the documents' names are taken out. A whole summary has none. */
@@ -23,8 +25,12 @@ export interface SurveyRequest {
 /** Those of `names` that a question has, with or without their folder and extension, and the question without them. */
 export function namedDocuments(question: string, names: string[]): { named: string[]; rest: string } {
   let rest = question;
+  const letters = question.toLowerCase().replace(MARKS, "");
   const named = names.filter((name) => {
-    const stem = name.replace(/^.*\/|\.[^./]*$/g, "").replace(/[^\p{L}\p{N}]+/gu, "[\\W_]*");
+    const bare = name.replace(/^.*\/|\.[^./]*$/g, "");
+    // Compiling a pattern for each of thousands of names would take seconds.
+    if (!letters.includes(bare.toLowerCase().replace(MARKS, ""))) return false;
+    const stem = bare.replace(MARKS, "[\\W_]*");
     const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${stem}(?:\\W?\\.[a-z]{2,5})?(?![\\p{L}\\p{N}])`, "iu");
     const isNamed = /[\p{L}\p{N}]{3}/u.test(stem) && pattern.test(question);
     if (isNamed) rest = rest.replace(pattern, "");

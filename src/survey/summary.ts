@@ -17,11 +17,11 @@ export class Summariser {
 
   read(passage: Passage): void {
     this.count++;
-    for (const term of new Set(terms(`${passage.title} ${passage.text}`)))
-      this.spread.set(term, (this.spread.get(term) ?? 0) + 1);
+    const seen = new Set(terms(passage.title));
     for (const [i, span] of sentences(passage.text).entries()) {
       const excerpt = { ...span, passage };
       const [text, words] = [excerptText(excerpt), [...new Set(terms(excerptText(excerpt)))]];
+      for (const word of words) seen.add(word);
       const standsAlone =
         /^\P{Ll}.*[.。]$/su.test(text) &&
         !/^(?:He|She|It|They|This|These|That|However|But|Also|For example)\b/.test(text);
@@ -32,6 +32,7 @@ export class Summariser {
         opens: i === 0,
       });
     }
+    for (const term of seen) this.spread.set(term, (this.spread.get(term) ?? 0) + 1);
   }
 
   /** The text is cut into as many stretches as there are sentences to pick, so that its end counts as much as its start. */

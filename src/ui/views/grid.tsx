@@ -8,6 +8,9 @@ import { exportGrid, gridRun, pauseGrid, runGrid } from "../state/grid.ts";
 import { openDocument } from "../state/viewer.ts";
 import { ExportButtons } from "./export-buttons.tsx";
 
+/** Empty rows that are drawn below the filled ones. */
+const ROWS_AHEAD = 20;
+
 function Outcome({ cell }: { cell?: Cell }) {
   if (!cell) return <td />;
   const { document, status, answer, cause } = cell;
@@ -99,7 +102,7 @@ export function Grid() {
               </tr>
             </thead>
             <tbody>
-              {run.documents.map((document, row) => (
+              {run.documents.slice(0, run.cells.length / run.questions.length + ROWS_AHEAD).map((document, row) => (
                 <tr key={document}>
                   <th scope="row">{document}</th>
                   {run.questions.map((question, column) => (
