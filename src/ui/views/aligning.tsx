@@ -89,7 +89,9 @@ function Adapter({ adapter, paused }: NonNullable<typeof state.value.aligning>) 
           {model !== state.value.generator?.name && <span class="muted">It applies only while {model} answers.</span>}
         </p>
       ) : (
-        <p class="muted">This collection has no adapter.</p>
+        <p class="muted">
+          {paused ? "The paused run's adapter is not in use yet." : "This collection has no adapter."}
+        </p>
       )}
       {(adapter || paused) && (
         <>
