@@ -57,7 +57,7 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
 
   await test.step("a collection of format 1 opens", async () => {
     await expect(page.getByText("house.md")).toBeVisible();
-    await expect(button(page, "Download 1.2 GB")).toBeVisible();
+    await expect(button(page, "Download 1.6 GB")).toBeVisible();
     await chooseModels(page, SMALL_GENERATOR.id);
     await button(page, "Download 1.1 GB").click();
     await page
