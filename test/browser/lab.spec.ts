@@ -89,7 +89,7 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
 
   await test.step("tuning gives way to a question, and pauses over a reload", async () => {
     await upload(page, "Test it on your questions", textFile("known.csv", ["question,answer", ...HELD_OUT].join("\n")));
-    await expect(page.getByText("known.csv")).toBeVisible();
+    await expect(page.getByText("known.csv: 8 questions")).toBeVisible();
     await button(page, "Keep these answers for tuning").click();
     await upload(page, "Tune the selector", await reversedSelector());
     await expect(page.getByText("In use: a selector tuned")).toBeVisible();
