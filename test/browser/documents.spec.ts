@@ -155,7 +155,7 @@ test("read what people have, show the page, and move the collection", async ({ v
     await expect.poll(databases).toEqual(["gainful/default"]);
     await expect(documents()).toHaveCount(10);
     await Promise.all([page.waitForEvent("load"), button(page, "Delete everything").click()]);
-    await expect(button(page, "Download 1.2 GB")).toBeVisible();
+    await expect(button(page, "Download 1.6 GB")).toBeVisible();
     expect(await storedRecords(page, "originals")).toEqual([]);
   });
 });

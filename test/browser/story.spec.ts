@@ -14,7 +14,7 @@ test("add, ask, flip, measure, and do it again offline", async ({ visit, host })
   let page = await visit();
 
   await test.step("a plain host gives threads, and nothing is downloaded unasked", async () => {
-    await expect(button(page, "Download 1.2 GB")).toBeVisible();
+    await expect(button(page, "Download 1.6 GB")).toBeVisible();
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
     const devtools = await page.context().newCDPSession(page);
     expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
