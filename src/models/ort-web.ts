@@ -1,5 +1,6 @@
 import type * as Ort from "onnxruntime-web";
 import type { Files } from "../core/storage.ts";
+import { createQueue } from "../core/task.ts";
 import { WEIGHTS_FILE } from "../graphs/builder.ts";
 import { readGraph } from "./prepare.ts";
 import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
@@ -15,13 +16,13 @@ export function webGraphs({ ort, provider, paths }: WebRuntime, threads: number)
   ort.env.wasm.wasmPaths = paths;
   ort.env.wasm.numThreads = threads;
   ort.env.logLevel = "error";
+  // The WebGPU build is suspended while it waits for the device, and fails if any other session enters it meanwhile.
+  const inTurn = createQueue();
   return async (graph, weights) => {
-    const session = await ort.InferenceSession.create(graph, {
-      executionProviders: [provider],
-      externalData: [{ path: WEIGHTS_FILE, data: weights }],
-      logSeverityLevel: 3,
-    });
-    return wrapSession(ort.Tensor, session);
+    const externalData = [{ path: WEIGHTS_FILE, data: weights }];
+    const options = { executionProviders: [provider], externalData, logSeverityLevel: 3 } as const;
+    const session = wrapSession(ort.Tensor, await inTurn(() => ort.InferenceSession.create(graph, options)));
+    return (feeds) => inTurn(() => session(feeds));
   };
 }
 
