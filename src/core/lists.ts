@@ -22,3 +22,18 @@ export function distinct<T>(items: Iterable<T>, key: (item: T) => unknown): T[] 
 export function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
+
+/** Runs of items whose sizes add up to no more than `budget`. An item that is larger stands alone. */
+export function packs<T>(items: readonly T[], sizeOf: (item: T) => number, budget: number): T[][] {
+  const runs: T[][] = [];
+  let room = -1;
+  for (const item of items) {
+    if (sizeOf(item) > room) {
+      runs.push([]);
+      room = budget;
+    }
+    at(runs, -1).push(item);
+    room -= sizeOf(item);
+  }
+  return runs;
+}

@@ -1,9 +1,11 @@
-import { at, chunks } from "../core/lists.ts";
+import { at, chunks, packs } from "../core/lists.ts";
 import type { Decoder } from "../core/models.ts";
 import { logSumExp, mean } from "../core/numbers.ts";
 
 /** The paper's weight for contrast. 0 gives plain perplexity. */
 export const ALPHA = 0.5;
+/** Prompts that are read side by side attend over each other, masked, so only short ones gain by it. */
+const EVIDENCE_TOKENS_AT_ONCE = 192;
 
 /** An answer's perplexity, once what the model would say anyway has been subtracted from its logits. */
 export function contrastivePerplexity(
@@ -45,6 +47,11 @@ export async function perplexityMeter(
   const without = at(await forced([promptWithout]), 0);
   const lowest = (rows: Float32Array[][], alpha: number) =>
     Math.min(...answers.map((answer, i) => contrastivePerplexity(at(rows, i), at(without, i), answer, alpha)));
-  return async (prompts: number[][]): Promise<number[][]> =>
-    (await forced(prompts)).map((rows) => alphas.map((alpha) => lowest(rows, alpha)));
+  return async (prompts: number[][]): Promise<number[][]> => {
+    const found: number[][] = [];
+    for (const group of packs(prompts, ({ length }) => length - promptWithout.length, EVIDENCE_TOKENS_AT_ONCE)) {
+      for (const rows of await forced(group)) found.push(alphas.map((alpha) => lowest(rows, alpha)));
+    }
+    return found;
+  };
 }

@@ -1,4 +1,4 @@
-import { at } from "../core/lists.ts";
+import { at, packs } from "../core/lists.ts";
 import type { Job, Tensors } from "../core/models.ts";
 import { sum } from "../core/numbers.ts";
 import { createQueue } from "../core/task.ts";
@@ -20,20 +20,6 @@ const GRAPHS: Partial<Record<Recipe["kind"], EncoderGraph[]>> = {
   extractor: ["extract"],
   selector: ["trunk", "relevance", "locate", "gain"],
 };
-
-function pack(texts: Encoded[], tokens: number): Encoded[][] {
-  const packs: Encoded[][] = [];
-  let room = 0;
-  for (const text of texts) {
-    if (text.ids.length > room) {
-      packs.push([]);
-      room = tokens;
-    }
-    at(packs, -1).push(text);
-    room -= text.ids.length;
-  }
-  return packs;
-}
 
 function feedsFor(texts: Encoded[], packed: boolean): Feeds {
   const total = sum(texts.map(({ ids }) => ids.length));
@@ -86,7 +72,7 @@ export async function openEncoder(prepared: Prepared, open: OpenSession): Promis
   return (graphs, texts, adapter = {}) =>
     inTurn(async () => {
       const results: Float32Array[] = [];
-      for (const group of pack(texts, packed ? PACK_TOKENS : 0))
+      for (const group of packs(texts, ({ ids }) => ids.length, packed ? PACK_TOKENS : 0))
         results.push(...(await runPack(graphs, group, adapter)));
       return results;
     });
