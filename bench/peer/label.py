@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import cache
 
 import torch
 from transformers import AutoModelForCausalLM
@@ -10,6 +11,7 @@ from transformers import AutoModelForCausalLM
 job = json.load(sys.stdin)
 
 
+@torch.inference_mode()
 def answer_logits(model, prompts, answer):
     """Prompts are padded on the left, so that only the answer's rows need go through the output layer."""
     rows = [prompt + answer[:-1] for prompt in prompts]
@@ -21,7 +23,6 @@ def answer_logits(model, prompts, answer):
     return output.logits.float()
 
 
-@torch.inference_mode()
 def label(model, questions, batch):
     started, surprises = time.perf_counter(), []
     for question in questions:
@@ -42,15 +43,16 @@ models = {
 first = job["questions"][0]
 
 
-def trial(name, batch, threads):
+@cache
+def trial(name, batch, threads, count=4):
     torch.set_num_threads(threads)
-    return label(models[name], [{**first, "prompts": first["prompts"][:4]}], batch)["rate"]
+    return label(models[name], [{**first, "prompts": first["prompts"][:count]}], batch)["rate"]
 
 
 default = torch.get_num_threads()
 for model in models.values():
-    label(model, [{**first, "prompts": first["prompts"][:1]}], 1)
-precision = max(models, key=lambda name: trial(name, 1, default))
+    answer_logits(model, [first["without"][-16:]], first["answer"])
+precision = max(models, key=lambda name: trial(name, 1, default, 1))
 batch = max((1, 4), key=lambda size: trial(precision, size, default))
 tuned = max({default, job["cores"], max(1, job["cores"] // 2)}, key=lambda count: trial(precision, batch, count))
 results = {}

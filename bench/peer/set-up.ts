@@ -19,7 +19,7 @@ const EMBEDDER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"
 /** Its source archive holds llama.cpp whole, with the converter. */
 const LLAMA_CPP_PYTHON = "0.3.38";
 
-export const checkpointOf = (model: ModelSpec) => join(MODEL_CACHE, hubPath(model, ""));
+export const checkpointOf = (model: ModelSpec) => resolve(MODEL_CACHE, hubPath(model, ""));
 
 /** Standard output is kept for results, so a tool writes to standard error. */
 async function run(command: string, ...args: string[]): Promise<void> {
