@@ -9,14 +9,18 @@ import { Coverage } from "../src/gain/coverage.ts";
 import { findLinks } from "../src/gain/hop.ts";
 import { proposeReadings } from "../src/gain/readings.ts";
 import { findSpots } from "../src/gain/spots.ts";
-import { buildPostings } from "../src/search/keywords.ts";
+import { KeywordIndex } from "../src/search/keywords.ts";
 import { SearchIndex } from "../src/search/search-index.ts";
+import { termBags } from "../src/search/term-bags.ts";
 import { passage } from "./fixtures.ts";
 
 /** Each row is a title and a text. */
 function collection(question, ...rows) {
   const passages = rows.map(([title, text], i) => ({ ...passage(text, String(i), title), start: 1000 * i }));
-  const index = new SearchIndex([{ passages, postings: buildPostings(passages.map(titled)), vectors: [] }]);
+  const segment = { size: passages.length, vectors: [], passage: (i) => passages[i], passageId: (i) => passages[i].id };
+  const keywords = new KeywordIndex();
+  keywords.add(segment, termBags(passages.map(titled)));
+  const index = new SearchIndex([segment], keywords.over([segment]));
   return { passages, coverage: new Coverage(question, index) };
 }
 

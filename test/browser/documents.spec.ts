@@ -131,7 +131,8 @@ test("read what people have, show the page, and move the collection", async ({ v
     );
     await expect(page.locator(".importing")).toBeHidden();
     await button(page, "Collections").click();
-    const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+    const exporting = button(page.getByRole("dialog"), "Export").click();
+    const [download] = await Promise.all([page.waitForEvent("download"), exporting]);
     await download.saveAs(fromPage);
     expect(gainful("import", fromPage, "--store", store)).toContain("10 documents added");
     expect(JSON.parse(gainful("list", "--json", "--store", store).split("\n")[0]).embedded).toBe(1);
