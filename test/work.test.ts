@@ -3,7 +3,16 @@ import MarkdownIt from "markdown-it";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { lacksAnswer } from "../src/engine/selection.ts";
-import { answerEntry, exportCollection, exported, grid, importCollection, open, queryFor } from "../src/index.ts";
+import {
+  answerEntry,
+  evaluate,
+  exportCollection,
+  exported,
+  grid,
+  importCollection,
+  open,
+  queryFor,
+} from "../src/index.ts";
 import { SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { sampleFiles, scratch } from "./fixtures.ts";
 import { makePdf } from "./pdf-maker.ts";
@@ -125,6 +134,13 @@ test("a long answer cites every sentence, whatever a document tells the model to
   }
 });
 
+test("evaluating reports the three axes for long answers alone", async () => {
+  const known = [{ _id: "1", question: "How does the station get its electricity?", answers: ["wind turbines"] }];
+  const [long] = await evaluate(engine, known, ["gain"], { length: "long" });
+  expect(long).toMatchObject({ composition: 100, grounding: 100, instructions: expect.any(Number) });
+  expect((await evaluate(engine, known, ["gain"]))[0]).not.toHaveProperty("grounding");
+});
+
 test("a near miss is declined with the nearest passages, and the model's guess is kept apart", async () => {
   const reply = await engine.ask("When was the Marigold sold to Norway?");
   expect(reply).toMatchObject({ source: "none", answer: "", sentences: [], guess: expect.any(String) });
@@ -200,4 +216,14 @@ test("exported text never becomes a formula, a link or markup", () => {
     expect(html.replace(/<\/?(?:h1|h2|p|ul|li)>/g, "")).not.toContain("<");
   });
   fc.assert(property);
+});
+
+test("a removal is announced only once the store has lost the document", async () => {
+  const { collection } = await holding(file("note.txt", "The code is 4471."));
+  const [{ store, revision }, during] = [collection, []];
+  const remove = store.delete;
+  store.delete = (...record) => remove(...record).then(() => during.push(collection.revision));
+  await collection.remove("note.txt");
+  expect(new Set(during)).toEqual(new Set([revision]));
+  expect(collection.revision).toBeGreaterThan(revision);
 });

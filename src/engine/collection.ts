@@ -36,7 +36,8 @@ export class Collection {
   readonly conversations: Conversations;
   private readonly shelf = new Shelf();
   private readonly filing: Filing;
-  private readonly changing = createQueue();
+  private readonly inTurn = createQueue();
+  private settled = 0;
   private readonly embedding = createQueue();
 
   constructor(readonly store: Store) {
@@ -71,9 +72,9 @@ export class Collection {
     return this.store.put("settings", "multilingual", languages === "multilingual");
   }
 
-  /** Rises whenever a document comes or goes. */
+  /** Rises whenever a document has come or gone, once the store has the whole change. */
   get revision(): number {
-    return this.shelf.revision;
+    return this.settled;
   }
 
   list(): DocumentSummary[] {
@@ -148,5 +149,9 @@ export class Collection {
         await task.report?.({ done, total: done + this.unembedded() });
       }
     });
+  }
+
+  private changing<Result>(job: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(() => job().finally(() => (this.settled = this.shelf.revision)));
   }
 }
