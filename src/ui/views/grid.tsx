@@ -42,7 +42,12 @@ function Outcome({ cell }: { cell?: Cell }) {
 
 export function Grid() {
   const draft = useSignal("");
-  useEffect(() => void withEngine(async (api) => (draft.value ||= (await api.gridQuestions()).join("\n"))), []);
+  useEffect(() => {
+    void withEngine(async (api) => {
+      const saved = await api.gridQuestions();
+      draft.value ||= saved.join("\n");
+    });
+  }, []);
   const questions = [...new Set(draft.value.split("\n").map((line) => line.trim()))].filter(Boolean);
   const run = gridRun.value;
   const total = run ? run.questions.length * run.documents.length : 0;
