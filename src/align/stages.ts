@@ -1,5 +1,6 @@
 import { hasCode } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
+import { sum } from "../core/numbers.ts";
 import { seeded, shuffled } from "../core/random.ts";
 import { lazyEach, type Task } from "../core/task.ts";
 import { adapterInUse } from "../engine/aligned.ts";
@@ -27,8 +28,6 @@ const QUESTIONS_A_STEP = 2;
 const LONGEST_PROMPT = 640;
 /** The peak learning rates, and the steps that they take to reach. */
 const [RATES, RISE] = [{ warming: 0.015, training: 0.002 }, 5];
-/** Repair already gives answers much of the reward, so they need not gain. They must not clearly lose more than this. */
-const ANSWERS_SLACK = 0.01;
 
 /** The stages of a run. Each changes the run only between steps, so it can be saved at any tick. */
 export class Stages {
@@ -111,8 +110,8 @@ export class Stages {
       }
       heldOut.shift();
     }
-    const harms = leads(scores.answers.map(([before, after]) => [after + ANSWERS_SLACK, before]));
-    const on = leads(scores.drafts) && !harms;
+    // Repair gives an answer much of its reward whatever the paragraph, so a better paragraph alone is no win.
+    const on = leads(scores.drafts) && sum(scores.answers.map(([before, after]) => after - before)) > 0;
     const { learned } = engine.collection;
     // One that lost is kept too, switched off, unless it would replace another.
     if (on || !(await learned.aligned())) await learned.setAligned({ adapter, base: adaptable.base, on });
