@@ -3,7 +3,7 @@ import { excerptText } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { mean } from "../../src/core/numbers.ts";
 import { tokenF1 } from "../../src/core/scoring.ts";
-import { shareIn, terms } from "../../src/core/terms.ts";
+import { shareIn, termSet } from "../../src/core/terms.ts";
 import { tellingEvidence, weighSentences } from "../../src/engine/long-answer.ts";
 import type { KnownQuestion } from "../../src/evaluate/questions.ts";
 import { type Case, fitLogistic, halfOf, openRows, saveWeights } from "./data.ts";
@@ -12,7 +12,6 @@ const half = process.argv.includes("--fit") ? "fit" : "report";
 const { engine, rows } = await openRows<KnownQuestion>("clapnq", "dev");
 const cases: Case[] = [];
 const figures: Record<string, number>[] = [];
-const wordsOf = (text: string) => new Set(terms(text));
 for (const { question, answers, candidates } of rows.filter((row) => row.answers.length && halfOf(row) === half)) {
   const options = { within: candidates, decline: false, length: "long" } as const;
   const ranking = await engine.rank(question, options);
@@ -25,7 +24,7 @@ for (const { question, answers, candidates } of rows.filter((row) => row.answers
   if (half === "fit") {
     const { all, features } = await weighSentences(engine, ranking);
     for (const [i, { sentence }] of all.entries()) {
-      const truth = answers.some((answer) => shareIn(wordsOf(excerptText(sentence)), wordsOf(answer)) > 0.6);
+      const truth = answers.some((answer) => shareIn(termSet(excerptText(sentence)), termSet(answer)) > 0.6);
       cases.push({ truth, features: at(features, i) });
     }
     figures.push(own);

@@ -1,4 +1,4 @@
-import { byPassage, type Evidence, titled } from "../core/documents.ts";
+import { byPassage, type Evidence, headingOf, titled } from "../core/documents.ts";
 import { isClosed, offersChoice } from "../core/question-forms.ts";
 import { shareIn, terms } from "../core/terms.ts";
 
@@ -10,7 +10,7 @@ export function quotable(question: string, evidence: Evidence): string {
   if (isClosed(question)) return "yes\nno";
   const asked = new Set(terms(question));
   const parts = byPassage(evidence).map(({ passage, text }) => {
-    const name = passage.title.replace(/^.*› /, "") || (passage.text.split(/[.:\n]/, 1)[0] ?? "");
+    const name = headingOf(passage.title) || (passage.text.split(/[.:\n]/, 1)[0] ?? "");
     const isNamed = shareIn(new Set(terms(name.replace(/ \([^()]*\)$/, ""))), asked) > 0.6;
     return { name, isNamed, text: isNamed ? text : titled({ title: passage.title, text }) };
   });

@@ -1,5 +1,5 @@
-import { type Span, titled } from "../core/documents.ts";
-import { ranked } from "../core/lists.ts";
+import { headingOf, type Span, titled } from "../core/documents.ts";
+import { distinct, ranked } from "../core/lists.ts";
 import { refersBack, sentences } from "../core/sentences.ts";
 import { terms } from "../core/terms.ts";
 
@@ -38,7 +38,7 @@ export interface Quote {
 /** A source's sentences. */
 export function quotesOf({ id, document, title, page, text, spans }: Source): Quote[] {
   let offset = 0;
-  const heading = title.replace(/^.*› /, "");
+  const heading = headingOf(title);
   return spans.flatMap((piece) => {
     const shift = piece.start - offset;
     const found = sentences(text, { start: offset, end: piece.end - shift });
@@ -57,6 +57,22 @@ export function quotesOf({ id, document, title, page, text, spans }: Source): Qu
       return { citation, title, own: new Set(terms(quote)), all: new Set(terms(titled({ title, text: quote }))) };
     });
   });
+}
+
+/** Every sentence of some sources. */
+export function citationsOf(sources: Source[]): Citation[] {
+  return sources.flatMap(quotesOf).map(({ citation }) => citation);
+}
+
+/** The places that an answer cites, in the order of their first use, and each citation's number among them. */
+export function numberCitations(answer: { citations: Citation[] }[]) {
+  const keyOf = ({ document, span }: Citation) => `${span.start} ${document}`;
+  const places = distinct(
+    answer.flatMap(({ citations }) => citations),
+    keyOf,
+  );
+  const keys = places.map(keyOf);
+  return { places, numberOf: (citation: Citation) => keys.indexOf(keyOf(citation)) + 1 };
 }
 
 /** At most so many quotes, best first, that between them hold as many of the words as can be found. */

@@ -1,4 +1,4 @@
-import { shareIn, terms } from "../core/terms.ts";
+import { shareIn, termSet } from "../core/terms.ts";
 import type { Citation } from "./quotes.ts";
 import type { CheckedSentence, Claim } from "./support.ts";
 
@@ -7,8 +7,6 @@ const ABOUT = 0.4;
 /** A sentence with this much of its words in the answer already adds nothing. */
 const SAID = 0.7;
 const ENDED = /[.!?。！？]["'”’)\]]?$/;
-
-const wordsOf = (text: string) => new Set(terms(text));
 
 export function quoted(citation: Citation): CheckedSentence {
   return { text: citation.quote, supported: true, citations: [citation], quoted: true };
@@ -31,15 +29,15 @@ export function withSubjects(sentences: CheckedSentence[]): CheckedSentence[] {
 export function repair(claims: Claim[], needed: Citation[]): { sentences: CheckedSentence[]; removed: string[] } {
   const sentences: CheckedSentence[] = [];
   const add = (sentence: CheckedSentence, limit = SAID) => {
-    if (shareIn(wordsOf(sentence.text), wordsOf(sentences.map(({ text }) => text).join(" "))) < limit)
+    if (shareIn(termSet(sentence.text), termSet(sentences.map(({ text }) => text).join(" "))) < limit)
       sentences.push(sentence);
   };
-  const drafted = wordsOf(claims.flatMap(({ text, supported }) => (supported ? text : [])).join(" "));
+  const drafted = termSet(claims.flatMap(({ text, supported }) => (supported ? text : [])).join(" "));
   for (const { text, supported, citations, nearest } of claims) {
-    const isThin = needed.length > 0 && shareIn(wordsOf(citations.map(({ quote }) => quote).join(" ")), drafted) < SAID;
+    const isThin = needed.length > 0 && shareIn(termSet(citations.map(({ quote }) => quote).join(" ")), drafted) < SAID;
     if (supported && isThin) for (const citation of citations) add(quoted(citation));
     else if (supported && ENDED.test(text)) add({ text, supported, citations }, 1);
-    else if (nearest && shareIn(wordsOf(text), wordsOf(nearest.quote)) >= ABOUT) add(quoted(nearest));
+    else if (nearest && shareIn(termSet(text), termSet(nearest.quote)) >= ABOUT) add(quoted(nearest));
   }
   const cited = sentences.flatMap(({ citations }) => citations.map(({ quote }) => quote));
   for (const citation of needed) if (!cited.includes(citation.quote)) add(quoted(citation));

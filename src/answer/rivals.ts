@@ -2,7 +2,7 @@ import { titled } from "../core/documents.ts";
 import { distinct } from "../core/lists.ts";
 import { shareIn, terms } from "../core/terms.ts";
 import { changeIn } from "./changes.ts";
-import { type Citation, quotesOf, type Source } from "./quotes.ts";
+import { type Citation, citationsOf, quotesOf, type Source } from "./quotes.ts";
 
 const MOST_RIVALS = 3;
 
@@ -13,11 +13,7 @@ const MOST_RIVALS = 3;
 export function findRivals(question: string, first: Citation, context: Source[], others: Source[]): Citation[] {
   const isAround = ({ document, span }: Citation) =>
     document === first.document && span.end > first.span.start && span.start <= first.span.start;
-  const cited =
-    context
-      .flatMap(quotesOf)
-      .map(({ citation }) => citation)
-      .find(isAround) ?? first;
+  const cited = citationsOf(context).find(isAround) ?? first;
   const own = new Set(terms(cited.quote));
   const asked = terms(question).filter((term) => own.has(term));
   const rivals = others

@@ -1,4 +1,4 @@
-import { titled } from "../core/documents.ts";
+import { headingOf, titled } from "../core/documents.ts";
 import { distinct, ranked } from "../core/lists.ts";
 import type { Entailment, Judge } from "../core/models.ts";
 import { logistic } from "../core/numbers.ts";
@@ -39,7 +39,7 @@ export const pairsOf = (text: string) =>
 /** The quotes in the order that they were written, after their titles. */
 function premiseOf(cited: Quote[], quotes: Quote[]): string {
   const ordered = quotes.filter((quote) => cited.includes(quote));
-  const titles = distinct(ordered, ({ title }) => title).map(({ title }) => title.replace(/^.*› /, ""));
+  const titles = distinct(ordered, ({ title }) => title).map(({ title }) => headingOf(title));
   return [...titles.filter(Boolean).map((title) => `${title}.`), ...ordered.map(({ citation }) => citation.quote)].join(
     " ",
   );

@@ -1,26 +1,20 @@
-import type { Citation } from "../answer/quotes.ts";
+import { type Citation, numberCitations } from "../answer/quotes.ts";
 import { placeOf } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
-import { distinct } from "../core/lists.ts";
 import { extensionOf } from "../documents/formats.ts";
 import type { Answer } from "../engine/answer.ts";
 import { type Entry, exported } from "../work/export.ts";
 import { writeOutput } from "./files.ts";
 
-const keyOf = ({ document, span }: Citation) => `${span.start} ${document}`;
 const quoteLine = (citation: Citation) => `${placeOf(citation)}: ${citation.quote}`;
 
 function cited({ answer, sentences, survey }: Answer): string[] {
-  const all = distinct(
-    sentences.flatMap(({ citations }) => citations),
-    keyOf,
-  );
-  const marks = (citations: Citation[]) =>
-    citations.map((one) => `[${all.findIndex((other) => keyOf(other) === keyOf(one)) + 1}]`).join("");
+  const { places, numberOf } = numberCitations(sentences);
+  const marks = (citations: Citation[]) => citations.map((one) => `[${numberOf(one)}]`).join("");
   const text = sentences
     .map(({ text, citations }) => `${text} ${marks(citations)}`)
     .join(answer.includes("\n") ? "\n" : " ");
-  return [text, "", ...all.map((one, i) => `[${i + 1}] ${survey ? placeOf(one) : quoteLine(one)}`)];
+  return [text, "", ...places.map((one, i) => `[${i + 1}] ${survey ? placeOf(one) : quoteLine(one)}`)];
 }
 
 /** An answer for a terminal. */

@@ -96,3 +96,8 @@ export function evidenceText(evidence: Evidence): string {
 export function placeOf({ document, page }: Pick<Passage, "document" | "page">): string {
   return page ? `${document}, page ${page}` : document;
 }
+
+/** The last part of a passage's title, which names its own section. */
+export function headingOf(title: string): string {
+  return title.replace(/^.*› /, "");
+}

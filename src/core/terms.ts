@@ -59,3 +59,7 @@ export function terms(text: string): string[] {
 export function shareIn(part: Set<string>, whole: Set<string>): number {
   return part.size && [...part].filter((term) => whole.has(term)).length / part.size;
 }
+
+export function termSet(text: string): Set<string> {
+  return new Set(terms(text));
+}

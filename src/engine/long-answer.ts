@@ -1,6 +1,6 @@
 import { claimsOf } from "../answer/claims.ts";
 import { fitContext } from "../answer/context.ts";
-import { quotesOf } from "../answer/quotes.ts";
+import { citationsOf } from "../answer/quotes.ts";
 import { repair } from "../answer/repair.ts";
 import { type Evidence, evidenceText } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
@@ -91,10 +91,7 @@ export async function writeLong(
     if (!passages.length) replies.push(reply);
     else {
       const claims = await (await engine.checker(question, passages)).check(claimsOf(text));
-      const { sentences, removed } = repair(
-        claims,
-        complete ? passages.flatMap(quotesOf).map(({ citation }) => citation) : [],
-      );
+      const { sentences, removed } = repair(claims, complete ? citationsOf(passages) : []);
       const answer = sentences.map((sentence) => sentence.text).join(" ");
       replies.push({ ...reply, answer, source: answer ? "documents" : "none", sentences, removed });
     }

@@ -1,4 +1,4 @@
-import { quotesOf } from "../answer/quotes.ts";
+import { citationsOf } from "../answer/quotes.ts";
 import { quoted, withSubjects } from "../answer/repair.ts";
 import { counted } from "../core/amounts.ts";
 import type { Evidence } from "../core/documents.ts";
@@ -22,11 +22,10 @@ export interface Surveying {
 const MOST_READ = 2000;
 const [MOST_ITEMS, MOST_CITED_ROWS] = [200, 20];
 
-const citationsOf = (evidence: Evidence) =>
-  evidence.flatMap((excerpt) => sourcesOf([excerpt]).flatMap(quotesOf)).map(({ citation }) => citation);
+const eachCited = (evidence: Evidence) => citationsOf(evidence.flatMap((excerpt) => sourcesOf([excerpt])));
 
 function quoting(question: string, evidence: Evidence, survey: Answer["survey"]): Reply {
-  const [passages, said] = [sourcesOf(evidence), withSubjects(citationsOf(evidence).map(quoted))];
+  const [passages, said] = [sourcesOf(evidence), withSubjects(eachCited(evidence).map(quoted))];
   const answer = said.map(({ text }) => text).join(survey?.kind === "summary" ? " " : "\n");
   return {
     ...declined(question),
@@ -64,7 +63,7 @@ function fromTables(engine: Engine, question: string, names: string[]): Reply | 
     ...reply,
     answer: value,
     length: "short",
-    sentences: [{ text: value, supported: true, citations: citationsOf(evidence) }],
+    sentences: [{ text: value, supported: true, citations: eachCited(evidence) }],
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Evidence, type Excerpt, evidenceText, type Span } from "../core/documents.ts";
+import { type Evidence, type Excerpt, evidenceText, headingOf, type Span } from "../core/documents.ts";
 import { at, distinct } from "../core/lists.ts";
 import { isClosed } from "../core/question-forms.ts";
 import type { Comparison, Rival } from "./comparison.ts";
@@ -90,7 +90,7 @@ function around(
 }
 
 function nameOf({ parsed: { passage, lead } }: Rival): string {
-  return passage.title.replace(/^.*› /, "") || passage.text.slice(0, lead?.end);
+  return headingOf(passage.title) || passage.text.slice(0, lead?.end);
 }
 
 /** Both orders, since a small model tends to name whichever it reads in one position, and each side alone. */

@@ -7,7 +7,7 @@ import { titled } from "../core/documents.ts";
 import type { Judge } from "../core/models.ts";
 import { mean } from "../core/numbers.ts";
 import { sentences } from "../core/sentences.ts";
-import { shareIn, terms } from "../core/terms.ts";
+import { shareIn, termSet } from "../core/terms.ts";
 import { GRADED, type Item, type Rubric, STANDARD } from "./items.ts";
 
 export interface Verdict extends Item {
@@ -27,7 +27,6 @@ interface Judged {
 
 type Finding = Pick<Verdict, "met" | "evidence"> & { credit?: number };
 
-const wordsOf = (text: string) => new Set(terms(text));
 export const countWords = (text: string) => text.match(/[\p{L}\p{N}]\S*/gu)?.length ?? 0;
 const unless = (offence?: string): Finding => ({ met: offence === undefined, evidence: offence ?? "" });
 
@@ -36,23 +35,23 @@ const STANDARD_TESTS: Record<keyof typeof STANDARD, (judged: Judged) => Finding>
   unchanged: ({ claims }) => unless(claims.find(({ change }) => change)?.text),
   uncontradicted: ({ claims }) => unless(claims.find(({ contradicts }) => contradicts > 0.5)?.text),
   direct: ({ rubric, sentences: [first = ""] }) => ({
-    met: shareIn(wordsOf(rubric.question), wordsOf(first)) >= 0.5,
+    met: shareIn(termSet(rubric.question), termSet(first)) >= 0.5,
     evidence: first,
   }),
   focused({ rubric, sentences }) {
-    const wanted = wordsOf(`${rubric.question} ${rubric.reference}`);
-    return unless(sentences.find((sentence) => shareIn(wordsOf(sentence), wanted) < 0.25));
+    const wanted = termSet(`${rubric.question} ${rubric.reference}`);
+    return unless(sentences.find((sentence) => shareIn(termSet(sentence), wanted) < 0.25));
   },
   unrepeated: ({ sentences }) =>
     unless(
-      sentences.find((sentence, i) => shareIn(wordsOf(sentence), wordsOf(sentences.slice(0, i).join(" "))) >= 0.75),
+      sentences.find((sentence, i) => shareIn(termSet(sentence), termSet(sentences.slice(0, i).join(" "))) >= 0.75),
     ),
   whole: ({ sentences }) => unless(sentences.find((sentence) => !/^\P{Ll}.*[.!?。！？]["'”’)\]]?$/su.test(sentence))),
   readable: ({ sentences }) => unless(sentences.find((sentence) => countWords(sentence) > 45)),
 };
 
 const GRADED_TESTS: Record<keyof typeof GRADED, (judged: Judged) => number> = {
-  covering: ({ rubric, answer }) => shareIn(wordsOf(rubric.reference), wordsOf(answer)),
+  covering: ({ rubric, answer }) => shareIn(termSet(rubric.reference), termSet(answer)),
   following: ({ claims }) => mean(claims.map(({ score }) => score)) || 0,
   wording: ({ rubric, answer }) => shareIn(pairsOf(answer), pairsOf(rubric.sources.map(titled).join(" "))),
 };
@@ -80,9 +79,9 @@ function byCode(text: string, judged: Judged): Finding | undefined {
   }
   const [, negated, phrase] = /^\S+ that /.test(text) ? [] : (MENTION.exec(text) ?? []);
   if (!phrase) return undefined;
-  const [words, folded] = [wordsOf(phrase), phrase.toLowerCase()];
+  const [words, folded] = [termSet(phrase), phrase.toLowerCase()];
   const holds = (sentence: string) =>
-    words.size ? shareIn(words, wordsOf(sentence)) >= 0.75 : sentence.toLowerCase().split(/\W+/).includes(folded);
+    words.size ? shareIn(words, termSet(sentence)) >= 0.75 : sentence.toLowerCase().split(/\W+/).includes(folded);
   const found = judged.sentences.find(holds);
   return { met: !found === !!negated, evidence: found ?? "" };
 }

@@ -1,4 +1,4 @@
-import { at } from "../core/lists.ts";
+import { at, packs } from "../core/lists.ts";
 import type { Tensor } from "../core/models.ts";
 import type { Objective, Rollout } from "../core/policy.ts";
 import { type LlamaConfig, llamaShape } from "../graphs/llama.ts";
@@ -34,22 +34,11 @@ export function batchShapes(config: LlamaConfig, [tokens, choices, words]: reado
 
 /** A group in parts of at most `tokens`, each with the prompt and at least one sample. */
 export function inParts(rollout: Rollout, objective: Objective, tokens: number): [Rollout, Objective][] {
-  const parts: [Rollout, Objective][] = [];
-  let room = -1;
-  for (const [i, sample] of rollout.samples.entries()) {
-    if (sample.states.length > room) {
-      parts.push([
-        { ...rollout, samples: [] },
-        { ...objective, advantages: [] },
-      ]);
-      room = tokens - rollout.prompt.length;
-    }
-    const [{ samples }, { advantages }] = at(parts, -1);
-    samples.push(sample);
-    advantages.push(at(objective.advantages, i));
-    room -= sample.states.length;
-  }
-  return parts;
+  const { prompt, samples } = rollout;
+  return packs([...samples.keys()], (i) => at(samples, i).states.length, tokens - prompt.length).map((part) => [
+    { ...rollout, samples: part.map((i) => at(samples, i)) },
+    { ...objective, advantages: part.map((i) => at(objective.advantages, i)) },
+  ]);
 }
 
 /** A prompt and its samples as one sequence, which holds the prompt once. */

@@ -1,3 +1,5 @@
+import { headingOf } from "../core/documents.ts";
+
 export function score(value: number): string {
   return value
     .toFixed(1)
@@ -7,5 +9,5 @@ export function score(value: number): string {
 
 /** The last part of a title, which tells the passages of one document apart. */
 export function heading({ title, document }: { title: string; document: string }): string {
-  return title.replace(/^.*› /, "") || document;
+  return headingOf(title) || document;
 }

@@ -1,4 +1,4 @@
-import { quotesOf } from "../answer/quotes.ts";
+import { citationsOf } from "../answer/quotes.ts";
 import { type Evidence, passageKey, wholePassage } from "../core/documents.ts";
 import { at, distinct } from "../core/lists.ts";
 import { shareIn, terms } from "../core/terms.ts";
@@ -12,10 +12,7 @@ const [LIKELY, LONGEST_PHRASE] = [0.08, 6];
 /** So many passages are a rubric's evidence, and so many of them are each asked for their own answer. */
 const [EVIDENCE_PASSAGES, ASKED_PASSAGES] = [5, 3];
 
-const sentencesOf = (evidence: Evidence) =>
-  sourcesOf(evidence)
-    .flatMap(quotesOf)
-    .map(({ citation }) => citation.quote);
+const sentencesOf = (evidence: Evidence) => citationsOf(sourcesOf(evidence)).map(({ quote }) => quote);
 const overlap = (a: string, b: string) => shareIn(new Set(terms(a)), new Set(terms(b))) > 0;
 
 /** What a question's rubric rests on: its evidence, a reference drafted from that, and each good passage's answer. */

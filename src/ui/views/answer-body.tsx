@@ -1,4 +1,4 @@
-import type { Citation } from "../../answer/quotes.ts";
+import { type Citation, numberCitations } from "../../answer/quotes.ts";
 import { isVerdict } from "../../answer/support.ts";
 import { counted } from "../../core/amounts.ts";
 import { placeOf } from "../../core/documents.ts";
@@ -7,7 +7,6 @@ import type { Answer } from "../../engine/answer.ts";
 import { openDocument } from "../state/viewer.ts";
 import { Place } from "./place.tsx";
 
-const keyOf = ({ document, span }: Citation) => `${span.start} ${document}`;
 /** More places than this are counted, not named. */
 const MOST_PLACES = 6;
 
@@ -27,10 +26,7 @@ function Mark({ citation, number }: { citation: Citation; number: number }) {
 }
 
 function Sentences({ answer: { answer, length, sentences } }: { answer: Answer }) {
-  const order = distinct(
-    sentences.flatMap(({ citations }) => citations),
-    keyOf,
-  ).map(keyOf);
+  const { numberOf } = numberCitations(sentences);
   const isList = answer.includes("\n");
   const [Whole, Each] = isList ? (["ul", "li"] as const) : (["p", "span"] as const);
   return (
@@ -39,9 +35,7 @@ function Sentences({ answer: { answer, length, sentences } }: { answer: Answer }
         <Each key={i} title={length === "short" ? citations.map(({ quote }) => quote).join("\n") : undefined}>
           {text}
           {length === "long" &&
-            citations.map((one) => (
-              <Mark key={keyOf(one)} citation={one} number={order.indexOf(keyOf(one)) + 1} />
-            ))}{" "}
+            citations.map((one) => <Mark key={numberOf(one)} citation={one} number={numberOf(one)} />)}{" "}
         </Each>
       ))}
     </Whole>
@@ -52,8 +46,8 @@ function Rivals({ rivals }: { rivals: Citation[] }) {
   return (
     <div class="rivals">
       <p class="caution">Your documents differ on this.</p>
-      {rivals.map((one) => (
-        <blockquote key={keyOf(one)}>
+      {rivals.map((one, i) => (
+        <blockquote key={i}>
           <p dir="auto">{one.quote}</p>
           <Place source={one} spans={[one.span]} />
         </blockquote>
