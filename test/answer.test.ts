@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { quotable } from "../src/answer/quotable.ts";
+import { checkedReply } from "../src/answer/reply.ts";
 import { wholePassage } from "../src/core/documents.ts";
 import { isClosed, offersChoice } from "../src/core/question-forms.ts";
-import { checkedReply } from "../src/engine/answer.ts";
 import { passage } from "./fixtures.ts";
 
 const boat = passage("The Marigold was built in 1987. Her home port is Scrabster.", "boat", "Boats");

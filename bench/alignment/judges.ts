@@ -1,9 +1,9 @@
 /** The three axes, by models that the reward does not use. */
 import { join } from "node:path";
+import { Memo } from "../../src/collection/memo.ts";
 import { at } from "../../src/core/lists.ts";
 import { logSumExp, mean, softmax } from "../../src/core/numbers.ts";
 import { sentences } from "../../src/core/sentences.ts";
-import { Memo } from "../../src/engine/memo.ts";
 import { HUB } from "../../src/models/catalogue.ts";
 import { openEncoder } from "../../src/models/onnx-encoder.ts";
 import { nodeSessions } from "../../src/models/ort-node.ts";

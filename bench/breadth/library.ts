@@ -1,7 +1,7 @@
 import { openAsBlob } from "node:fs";
 import { basename, join } from "node:path";
+import { sourcesOf } from "../../src/answer/reply.ts";
 import { writeOutput } from "../../src/cli/files.ts";
-import { sourcesOf } from "../../src/engine/answer.ts";
 import {
   checkText,
   type Engine,

@@ -1,7 +1,7 @@
 /** Recall at 5 for follow-ups on MTRAG: `tsx bench/judging/follow-ups.ts DATA [--fit]`. `--fit` shows the other half. */
 import { mean } from "../../src/core/numbers.ts";
 import type { KnownQuestion } from "../../src/evaluate/questions.ts";
-import { exchangesOf, queryFor, type Said } from "../../src/work/conversations.ts";
+import { exchangesOf, queryFor, type Said } from "../../src/review/queries.ts";
 import { halfOf, openRows } from "./data.ts";
 
 type Row = KnownQuestion & { history: Said[] };

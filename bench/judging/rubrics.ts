@@ -1,8 +1,8 @@
 /** How rewards agree with people on ASQA's pairs: `tsx bench/judging/rubrics.ts DATA [--fit]`. `--fit` shows the other half. */
 import { mean } from "../../src/core/numbers.ts";
 import { lazyEach } from "../../src/core/task.ts";
+import { grade, writeRubric } from "../../src/grade/grading.ts";
 import { VARIANTS } from "../../src/rubric/items.ts";
-import { grade, writeRubric } from "../../src/work/grading.ts";
 import { halfOf, openRows } from "./data.ts";
 
 interface Pair {

@@ -1,11 +1,11 @@
 /** The support check: `tsx bench/judging/support.ts DATA`. With `--fit`, its weights are fitted on one half instead. */
 import { claimsOf } from "../../src/answer/claims.ts";
+import { sourcesOf } from "../../src/answer/reply.ts";
 import { wholePassage } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { seeded } from "../../src/core/random.ts";
 import { terms } from "../../src/core/terms.ts";
-import { sourcesOf } from "../../src/engine/answer.ts";
-import { checkText } from "../../src/work/grading.ts";
+import { checkText } from "../../src/grade/grading.ts";
 import { balancedAccuracy, fitLogistic, halfOf, openRows, saveWeights } from "./data.ts";
 
 interface Labelled {

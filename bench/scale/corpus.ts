@@ -1,8 +1,8 @@
+import { BATCH_PASSAGES, type VectorRecord, vectorKey } from "../../src/collection/records.ts";
 import { type Passage, titled } from "../../src/core/documents.ts";
 import { at, chunks } from "../../src/core/lists.ts";
 import type { Embedder } from "../../src/core/models.ts";
 import { seeded, shuffled } from "../../src/core/random.ts";
-import { BATCH_PASSAGES, type VectorRecord, vectorKey } from "../../src/engine/records.ts";
 import { openSet } from "../sets.ts";
 
 const SETS = ["hotpotqa", "2wikimultihopqa", "triviaqa", "nq", "squad"];

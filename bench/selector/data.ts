@@ -1,7 +1,7 @@
 import { appendFile, readdir, readFile } from "node:fs/promises";
+import type { Known } from "../../src/collection/learned.ts";
 import { ranked } from "../../src/core/lists.ts";
 import type { Engine } from "../../src/engine/engine.ts";
-import type { Known } from "../../src/engine/learned.ts";
 import { gatherEvidence, wholePassages } from "../../src/engine/weigh.ts";
 import { expectedScore } from "../../src/gain/spots.ts";
 import type { Example, Labels } from "../../src/train/label.ts";

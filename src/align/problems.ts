@@ -8,8 +8,8 @@ import type { Engine } from "../engine/engine.ts";
 import { tellingEvidence } from "../engine/long-answer.ts";
 import type { Ranking } from "../engine/selection.ts";
 import { write } from "../engine/write.ts";
+import { writeRubric } from "../grade/grading.ts";
 import type { Rubric, Variant } from "../rubric/items.ts";
-import { writeRubric } from "../work/grading.ts";
 
 export interface AlignQuestion {
   question: string;

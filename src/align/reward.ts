@@ -1,8 +1,8 @@
 import { evidenceText } from "../core/documents.ts";
 import type { Engine } from "../engine/engine.ts";
+import { grade } from "../grade/grading.ts";
 import { gradeOf } from "../rubric/reward.ts";
 import { countWords } from "../rubric/verdicts.ts";
-import { grade } from "../work/grading.ts";
 import { gauges } from "./gauges.ts";
 import type { Problem } from "./problems.ts";
 

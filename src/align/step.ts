@@ -1,11 +1,12 @@
 /** One step of GRPO: sample, grade, and move towards the samples that beat their group. */
+
+import type { Answer } from "../answer/reply.ts";
 import type { CheckedSentence } from "../answer/support.ts";
 import { at } from "../core/lists.ts";
 import { mean } from "../core/numbers.ts";
 import type { Adaptable, Policy } from "../core/policy.ts";
 import type { Task } from "../core/task.ts";
 import { ALIGNED_DECODING } from "../engine/aligned.ts";
-import type { Answer } from "../engine/answer.ts";
 import type { Engine } from "../engine/engine.ts";
 import { toAdapter } from "../graphs/adapter.ts";
 import { BUCKETS, type Item } from "../rubric/items.ts";

@@ -1,10 +1,10 @@
+import type { Collection } from "../collection/collection.ts";
+import type { Conversation } from "../collection/conversations.ts";
+import { type DocumentRecord, packRecord, plainRecord, type StoredDocument } from "../collection/records.ts";
 import { contentHash } from "../core/hash.ts";
 import { freeName } from "../core/names.ts";
 import type { Store } from "../core/storage.ts";
 import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
-import type { Collection } from "../engine/collection.ts";
-import type { Conversation } from "../engine/conversations.ts";
-import { type DocumentRecord, packRecord, plainRecord, type StoredDocument } from "../engine/records.ts";
 import { bundlesIn, type Keyed, zipRecords } from "./record-zip.ts";
 import { CARRIED, type Carried } from "./schemas.ts";
 

@@ -1,17 +1,17 @@
+import type { Scope } from "../collection/collection.ts";
+import type { Turn } from "../collection/conversations.ts";
 import type { Evidence } from "../core/documents.ts";
 import type { Task } from "../core/task.ts";
-import type { Scope } from "../engine/collection.ts";
-import type { Turn } from "../engine/conversations.ts";
 import type { AskOptions } from "../engine/engine.ts";
 import type { Measured } from "../engine/measure.ts";
 import type { Ranking } from "../engine/selection.ts";
 import type { Surveying } from "../engine/survey.ts";
+import { grade, houseRules, improve, saveHouseRules, writeRubric } from "../grade/grading.ts";
+import type { Cell } from "../review/cells.ts";
+import type { Exchange } from "../review/follow-up.ts";
+import { grid } from "../review/grid.ts";
+import { queryFor } from "../review/queries.ts";
 import type { Item, Rubric } from "../rubric/items.ts";
-import type { Cell } from "../work/cells.ts";
-import { queryFor } from "../work/conversations.ts";
-import type { Exchange } from "../work/follow-up.ts";
-import { grade, houseRules, improve, saveHouseRules, writeRubric } from "../work/grading.ts";
-import { grid } from "../work/grid.ts";
 import { surviving } from "./ladder.ts";
 import type { Session } from "./session.ts";
 

@@ -1,9 +1,9 @@
 import { align } from "../align/align.ts";
 import { exportAdapter, importAdapter, switchAdapter } from "../align/exchange.ts";
 import type { AlignOptions, AlignProgress } from "../align/run.ts";
+import type { Known } from "../collection/learned.ts";
 import { GainfulError } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
-import type { Known } from "../engine/learned.ts";
 import { type EvaluateOptions, type Method, type Outcome, outcomes } from "../evaluate/outcomes.ts";
 import type { KnownQuestion } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";

@@ -1,9 +1,9 @@
+import { type Added, failure } from "../collection/importing.ts";
 import { sum } from "../core/numbers.ts";
 import { pace, stagedPace } from "../core/pace.ts";
 import type { InputFile, ReadProgress } from "../core/reading.ts";
 import { checkFile } from "../documents/formats.ts";
 import type { Engine } from "../engine/engine.ts";
-import { type Added, failure } from "../engine/importing.ts";
 import { readingGroups } from "./reading-groups.ts";
 
 export interface InboxState {

@@ -1,8 +1,8 @@
 import type { Languages, Models } from "../core/models.ts";
 import { lazy, lazyEach } from "../core/task.ts";
 import { Ladder, type LadderState } from "./ladder.ts";
-import { fetchAdapter, Trainer } from "./selector-parts.ts";
 import type { Settings } from "./settings.ts";
+import { fetchAdapter, Trainer } from "./trainer.ts";
 
 export type LadderStates = Partial<Record<"encoders" | "checkers" | "generator", LadderState>>;
 type Show = (states: LadderStates) => void;

@@ -1,4 +1,4 @@
-import type { Collection } from "../engine/collection.ts";
+import type { Collection } from "../collection/collection.ts";
 
 export interface Listed {
   /** Sent only when it has changed. */

@@ -1,9 +1,9 @@
 import { type AlignProgress, type AlignRun, alignProgress } from "../align/run.ts";
+import { Collection, type EmbedProgress } from "../collection/collection.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Languages } from "../core/models.ts";
 import { pace } from "../core/pace.ts";
 import { coalesced, createQueue, type Task } from "../core/task.ts";
-import { Collection, type EmbedProgress } from "../engine/collection.ts";
 import { Engine } from "../engine/engine.ts";
 import { openIdbStore } from "../storage/idb-store.ts";
 import { progressOf, type Run, type TuneProgress } from "../tune/tune.ts";

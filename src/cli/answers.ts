@@ -1,9 +1,9 @@
 import { type Citation, numberCitations } from "../answer/quotes.ts";
+import type { Answer } from "../answer/reply.ts";
 import { placeOf } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { extensionOf } from "../documents/formats.ts";
-import type { Answer } from "../engine/answer.ts";
-import { type Entry, exported } from "../work/export.ts";
+import { type Entry, exported } from "../review/export.ts";
 import { writeOutput } from "./files.ts";
 
 const quoteLine = (citation: Citation) => `${placeOf(citation)}: ${citation.quote}`;

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Answer } from "../answer/reply.ts";
+import type { Scope } from "../collection/collection.ts";
 import { type Passage, placeOf, wholePassage } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
-import type { Answer } from "../engine/answer.ts";
-import type { Scope } from "../engine/collection.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
 import { SELECTIONS } from "../engine/selection.ts";
 import { fixedPassages } from "../evaluate/outcomes.ts";
 import { ALPHA } from "../gain/signal.ts";
-import { exchangesOf, queryFor } from "../work/conversations.ts";
-import { answerEntry } from "../work/export.ts";
-import { improve, writeRubric } from "../work/grading.ts";
+import { improve, writeRubric } from "../grade/grading.ts";
+import { answerEntry } from "../review/export.ts";
+import { exchangesOf, queryFor } from "../review/queries.ts";
 import { exporter, readable } from "./answers.ts";
 import {
   answering,

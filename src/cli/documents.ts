@@ -1,12 +1,12 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
+import { type Added, failure } from "../collection/importing.ts";
 import { counted } from "../core/amounts.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { Reading, ReadProgress } from "../core/reading.ts";
 import { isClutter } from "../documents/formats.ts";
 import type { Engine } from "../engine/engine.ts";
-import { type Added, failure } from "../engine/importing.ts";
 import { nodeReaders } from "../node/readers.ts";
 import { filesUnder } from "../node/walk.ts";
 import { openFile, openInput } from "./files.ts";

@@ -1,9 +1,9 @@
 import { lengthFor } from "../answer/prompts.ts";
+import { declined, type Offer, type Reply, sourcesOf } from "../answer/reply.ts";
 import { findRivals } from "../answer/rivals.ts";
 import { wholePassage } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
 import type { Task } from "../core/task.ts";
-import { declined, type Reply, sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
 import { tellingEvidence, writeLong } from "./long-answer.ts";
 import { respond } from "./respond.ts";
@@ -12,7 +12,6 @@ import {
   documentsAreSilent,
   fallsBackOnMemory,
   lacksAnswer,
-  type Offer,
   offerOf,
   type Ranking,
 } from "./selection.ts";

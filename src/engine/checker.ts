@@ -1,7 +1,7 @@
 import type { Source } from "../answer/quotes.ts";
 import { type Claim, checkClaims } from "../answer/support.ts";
+import type { Memo } from "../collection/memo.ts";
 import type { Judge } from "../core/models.ts";
-import type { Memo } from "./memo.ts";
 
 /** The entailment model for one question and its sources. Each verdict is computed once and stored. */
 export class Checker implements Pick<Judge, "entailment"> {

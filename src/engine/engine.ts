@@ -1,5 +1,9 @@
 import { type AnswerLength, checkQuestion } from "../answer/prompts.ts";
 import type { Source } from "../answer/quotes.ts";
+import type { Answer } from "../answer/reply.ts";
+import type { Collection, DocumentSummary, EmbedProgress, Scope } from "../collection/collection.ts";
+import { type Added, type AddTask, addFiles } from "../collection/importing.ts";
+import { type View, viewOf } from "../collection/view.ts";
 import { type Evidence, evidenceText, type Hit, type Passage, type Span } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
@@ -11,17 +15,13 @@ import type { Task } from "../core/task.ts";
 import { Coverage } from "../gain/coverage.ts";
 import { PSEUDO_DECODING, pseudoPassage, pseudoPrompt } from "../gain/pseudo-passage.ts";
 import { ALPHA } from "../gain/signal.ts";
-import type { Answer } from "./answer.ts";
 import { reply } from "./answering.ts";
 import { Checker } from "./checker.ts";
-import type { Collection, DocumentSummary, EmbedProgress, Scope } from "./collection.ts";
-import { type Added, type AddTask, addFiles } from "./importing.ts";
 import { type Measured, type Measurement, measure } from "./measure.ts";
 import { RETRIEVED, rank } from "./ranker.ts";
 import { documentsOf, Scorer } from "./scorer.ts";
 import { followsPaper, type Ranking, type Selection } from "./selection.ts";
 import { type Surveying, survey } from "./survey.ts";
-import { type View, viewOf } from "./view.ts";
 import { type Candidate, gatherEvidence, weigh } from "./weigh.ts";
 import { write } from "./write.ts";
 

@@ -1,8 +1,8 @@
+import type { Known } from "../collection/learned.ts";
 import { at } from "../core/lists.ts";
 import type { Task } from "../core/task.ts";
 import { type Example, evidenceKey, type Labels, labelExample } from "../train/label.ts";
 import type { Engine } from "./engine.ts";
-import type { Known } from "./learned.ts";
 import { documentsOf } from "./scorer.ts";
 
 /** A question with the evidence that the selector proposes for it, in the selector's order. */

@@ -1,11 +1,11 @@
 import { fitContext } from "../answer/context.ts";
+import type { Memo } from "../collection/memo.ts";
 import type { Evidence } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import type { Generator } from "../core/models.ts";
 import { lazy, type Task, throwIfAborted } from "../core/task.ts";
 import { gainOf, perplexityMeter } from "../gain/signal.ts";
-import type { Memo } from "./memo.ts";
 import { documentsOf } from "./scorer.ts";
 
 /** Logits are kept for the whole vocabulary at each of these. */

@@ -1,5 +1,7 @@
 import { fitContext } from "../answer/context.ts";
 import { STYLES } from "../answer/prompts.ts";
+import { checkedReply, type Offer, type Reply } from "../answer/reply.ts";
+import type { Memo } from "../collection/memo.ts";
 import { evidenceText } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Generator } from "../core/models.ts";
@@ -7,9 +9,7 @@ import { sum } from "../core/numbers.ts";
 import { exactMatch } from "../core/scoring.ts";
 import type { Task } from "../core/task.ts";
 import { chooseAnswer, leavesDoubt } from "../gain/choice.ts";
-import { checkedReply, type Reply } from "./answer.ts";
-import type { Memo } from "./memo.ts";
-import type { Offer, Ranking } from "./selection.ts";
+import type { Ranking } from "./selection.ts";
 import { write } from "./write.ts";
 
 export interface Writer {

@@ -1,8 +1,8 @@
+import type { Memo } from "../collection/memo.ts";
 import { type Evidence, type Hit, type Passage, titled } from "../core/documents.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Adapter, Located, Selector, SelectorInput } from "../core/models.ts";
 import { shareIn, terms } from "../core/terms.ts";
-import type { Memo } from "./memo.ts";
 
 /** The documents behind some evidence. The model's memory has none. */
 export function documentsOf(evidence: Pick<Evidence[number], "passage">[]): string[] {

@@ -1,4 +1,5 @@
 import type { AnswerLength } from "../answer/prompts.ts";
+import type { Offer } from "../answer/reply.ts";
 import { sharesCode } from "../core/codes.ts";
 import { type Evidence, type Hit, titled, wholePassage } from "../core/documents.ts";
 import type { Guess, Spot } from "../gain/spots.ts";
@@ -31,9 +32,6 @@ export interface Ranking {
   /** Whether more passages were searched, because the first did not answer. */
   widened?: boolean;
 }
-
-/** What the generator may be given, and the whole sentences that it comes from. */
-export type Offer = Pick<Candidate, "evidence" | "context">;
 
 /** Below this relevance logit, the best passage is taken to be about something else. */
 export const LEAST_RELEVANCE = -3;

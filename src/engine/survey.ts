@@ -1,5 +1,6 @@
 import { citationsOf } from "../answer/quotes.ts";
 import { quoted, withSubjects } from "../answer/repair.ts";
+import { type Answer, declined, type Reply, sourcesOf } from "../answer/reply.ts";
 import { counted } from "../core/amounts.ts";
 import type { Evidence } from "../core/documents.ts";
 import { chunks, ranked } from "../core/lists.ts";
@@ -8,7 +9,6 @@ import { type Calculation, calculate, wantsCalculation } from "../survey/calcula
 import { surveyRequest } from "../survey/requests.ts";
 import { Summariser } from "../survey/summary.ts";
 import { tablesIn } from "../survey/tables.ts";
-import { type Answer, declined, type Reply, sourcesOf } from "./answer.ts";
 import type { AskOptions, Engine } from "./engine.ts";
 import { sentencesOn } from "./listing.ts";
 

@@ -1,7 +1,7 @@
+import type { Memo } from "../collection/memo.ts";
 import type { Evidence } from "../core/documents.ts";
 import type { Decoding, Draft, Generator, Request } from "../core/models.ts";
 import type { Task } from "../core/task.ts";
-import type { Memo } from "./memo.ts";
 import { documentsOf } from "./scorer.ts";
 
 /** Generates once for each prompt. Decoding is greedy or seeded, so a stored text is what the model would write again. */

@@ -1,8 +1,8 @@
 import { claimsOf } from "../answer/claims.ts";
+import type { Answer } from "../answer/reply.ts";
 import { mean } from "../core/numbers.ts";
-import type { Answer } from "../engine/answer.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
-import { grade, writeRubric } from "../work/grading.ts";
+import { grade, writeRubric } from "../grade/grading.ts";
 
 export const AXES = ["composition", "grounding", "instructions", "draftGrounding"] as const;
 

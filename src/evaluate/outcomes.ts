@@ -1,11 +1,11 @@
 import { checkQuestion } from "../answer/prompts.ts";
+import type { Answer } from "../answer/reply.ts";
 import { titled, wholePassage } from "../core/documents.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at, chunks } from "../core/lists.ts";
 import { argmax, mean } from "../core/numbers.ts";
 import { exactMatch, holdsAnswer, tokenF1 } from "../core/scoring.ts";
 import type { Task } from "../core/task.ts";
-import type { Answer } from "../engine/answer.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
 import { labelsFor } from "../engine/examples.ts";
 import { tryOffers } from "../engine/respond.ts";
@@ -17,8 +17,8 @@ import {
   offerOf,
   SELECTIONS,
 } from "../engine/selection.ts";
+import { exchangesOf, queryFor } from "../review/queries.ts";
 import { evidenceKey, isTeachable, worthMeasuring } from "../train/label.ts";
-import { exchangesOf, queryFor } from "../work/conversations.ts";
 import { type Axes, axesOf } from "./axes.ts";
 import type { KnownQuestion, Question } from "./questions.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { Collection } from "../collection/collection.ts";
 import type { Models } from "../core/models.ts";
 import { checkCollectionName } from "../core/storage.ts";
 import { lazy } from "../core/task.ts";
-import { Collection } from "../engine/collection.ts";
 import { Engine } from "../engine/engine.ts";
 import { openFolderStore } from "../storage/folder-store.ts";
 import type { ModelOptions } from "./models.ts";

@@ -1,7 +1,7 @@
+import type { RunKind } from "../collection/learned.ts";
 import { GainfulError } from "../core/errors.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { RunKind } from "../engine/learned.ts";
 
 /** What every run that can be paused has. */
 export interface Timed {

@@ -1,11 +1,11 @@
 import * as v from "valibot";
+import type { Known } from "../collection/learned.ts";
 import type { Hit } from "../core/documents.ts";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { at, ranked } from "../core/lists.ts";
 import type { Adapter } from "../core/models.ts";
 import { decode } from "../documents/decode.ts";
 import { parseJsonLines } from "../documents/json-lines.ts";
-import type { Known } from "../engine/learned.ts";
 import { wholePassages } from "../engine/weigh.ts";
 import { NO_EVIDENCE } from "../gain/features.ts";
 import { readAdapter } from "../graphs/adapter.ts";

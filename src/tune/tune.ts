@@ -1,9 +1,9 @@
+import type { Known } from "../collection/learned.ts";
 import { at } from "../core/lists.ts";
 import { averageScore } from "../core/scoring.ts";
 import type { Task } from "../core/task.ts";
 import type { Engine } from "../engine/engine.ts";
 import { exampleFor, labelsFor } from "../engine/examples.ts";
-import type { Known } from "../engine/learned.ts";
 import { toAdapter } from "../graphs/adapter.ts";
 import { type Checkpoint, startingFrom } from "../train/adam.ts";
 import { type Course, distil, GROUPS_A_STEP, type Lesson } from "../train/distil.ts";

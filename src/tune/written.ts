@@ -1,8 +1,8 @@
+import type { Known } from "../collection/learned.ts";
 import { at } from "../core/lists.ts";
 import { seeded, shuffled } from "../core/random.ts";
 import type { Task } from "../core/task.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Known } from "../engine/learned.ts";
 import { write } from "../engine/write.ts";
 import { isUsable, QUESTION_DECODING, type QuestionKind, type Seed } from "../train/questions.ts";
 

@@ -1,8 +1,8 @@
 /** The app's engine on a page's own thread, where its calls can be timed and its memory read. It shares the app's storage. */
 import { browserModels } from "../../../src/browser/model-ladders.ts";
 import { browserReaders } from "../../../src/browser/readers.ts";
+import { Collection } from "../../../src/collection/collection.ts";
 import { at } from "../../../src/core/lists.ts";
-import { Collection } from "../../../src/engine/collection.ts";
 import { Engine } from "../../../src/engine/engine.ts";
 import { openIdbStore } from "../../../src/storage/idb-store.ts";
 import { percentile, timedEach } from "../timing.ts";

@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
 import { type AnswerLength, lengthFor } from "../../answer/prompts.ts";
+import type { Answer } from "../../answer/reply.ts";
 import type { Hit } from "../../core/documents.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Answer } from "../../engine/answer.ts";
 import type { Recalled } from "../../engine/engine.ts";
 import type { Ranking } from "../../engine/selection.ts";
 import type { Surveying } from "../../engine/survey.ts";

@@ -1,6 +1,6 @@
 import { computed, effect, signal } from "@preact/signals";
+import type { Conversation, Turn } from "../../collection/conversations.ts";
 import { freeName } from "../../core/names.ts";
-import type { Conversation, Turn } from "../../engine/conversations.ts";
 import { download } from "../download.ts";
 import { documents, engine, withEngine } from "./engine.ts";
 
@@ -29,7 +29,7 @@ export function deleteConversation(name: string): void {
 }
 
 export async function exportConversation(format: "md" | "csv"): Promise<void> {
-  const { answerEntry, exported } = await import("../../work/export.ts");
+  const { answerEntry, exported } = await import("../../review/export.ts");
   const entries = turns.value.filter(({ erased }) => !erased).map(({ answer }) => answerEntry(answer));
   download(`conversation.${format}`, new Blob([exported(format, conversationName.value ?? "", entries)]));
 }

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
+import type { Answer } from "../../answer/reply.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Answer } from "../../engine/answer.ts";
 import type { Item, Rubric } from "../../rubric/items.ts";
 import type { Grade } from "../../rubric/reward.ts";
 import { currentSignal, inquiry, type Side, showAnswer } from "./asking.ts";

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { hasCode, messageOf } from "../../core/errors.ts";
-import type { Cell } from "../../work/cells.ts";
+import type { Cell } from "../../review/cells.ts";
 import { download } from "../download.ts";
 import { scope } from "./asking.ts";
 import { documents, engine } from "./engine.ts";
@@ -38,7 +38,7 @@ export async function runGrid(questions: string[]): Promise<void> {
 }
 
 export async function exportGrid(format: "md" | "csv"): Promise<void> {
-  const { cellEntry, exported } = await import("../../work/export.ts");
+  const { cellEntry, exported } = await import("../../review/export.ts");
   download(
     `grid.${format}`,
     new Blob([exported(format, "Questions by document", gridRun.value?.cells.map(cellEntry) ?? [])]),

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { fromEvent } from "file-selector";
+import type { Added } from "../../collection/importing.ts";
 import { chunks } from "../../core/lists.ts";
 import type { InputFile } from "../../core/reading.ts";
 import { isClutter } from "../../documents/formats.ts";
-import type { Added } from "../../engine/importing.ts";
 import sample from "../sample.json";
 import { clearQuestion } from "./asking.ts";
 import { engine, showProblem, withEngine } from "./engine.ts";

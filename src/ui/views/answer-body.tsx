@@ -1,9 +1,9 @@
 import { type Citation, numberCitations } from "../../answer/quotes.ts";
+import type { Answer } from "../../answer/reply.ts";
 import { isVerdict } from "../../answer/support.ts";
 import { counted } from "../../core/amounts.ts";
 import { placeOf } from "../../core/documents.ts";
 import { distinct } from "../../core/lists.ts";
-import type { Answer } from "../../engine/answer.ts";
 import { openDocument } from "../state/viewer.ts";
 import { Place } from "./place.tsx";
 

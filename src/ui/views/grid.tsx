@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { counted } from "../../core/amounts.ts";
-import { type Cell, STATUS_TEXTS } from "../../work/cells.ts";
+import { type Cell, STATUS_TEXTS } from "../../review/cells.ts";
 import { scope } from "../state/asking.ts";
 import { documents, withEngine } from "../state/engine.ts";
 import { exportGrid, gridRun, pauseGrid, runGrid } from "../state/grid.ts";

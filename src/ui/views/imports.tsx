@@ -1,6 +1,6 @@
+import type { Added } from "../../collection/importing.ts";
 import { counted } from "../../core/amounts.ts";
 import { timeLeft } from "../../core/pace.ts";
-import type { Added } from "../../engine/importing.ts";
 import { passageCount, state, withEngine } from "../state/engine.ts";
 import { arriving, keepBoth } from "../state/library.ts";
 import { LongList } from "./long-list.tsx";

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import type { Answer } from "../../engine/answer.ts";
+import type { Answer } from "../../answer/reply.ts";
 import { BUCKETS, type Item } from "../../rubric/items.ts";
 import type { Grade } from "../../rubric/reward.ts";
 import type { Verdict } from "../../rubric/verdicts.ts";

@@ -1,7 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import type { View } from "../../collection/view.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
-import type { View } from "../../engine/view.ts";
 import { engine } from "../state/engine.ts";
 import { PasswordForm } from "./password-form.tsx";
 

@@ -1,7 +1,7 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { View } from "../../collection/view.ts";
 import type { Span } from "../../core/documents.ts";
-import type { View } from "../../engine/view.ts";
 
 function highlighted({ text, start, end }: View["blocks"][number], highlights: Span[]): ComponentChild[] {
   const pieces: ComponentChild[] = [];

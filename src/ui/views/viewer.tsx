@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import type { View } from "../../collection/view.ts";
 import type { Span } from "../../core/documents.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { View } from "../../engine/view.ts";
 import { download } from "../download.ts";
 import { engine, withEngine } from "../state/engine.ts";
 import { viewing } from "../state/viewer.ts";

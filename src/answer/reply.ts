@@ -1,8 +1,7 @@
-import type { AnswerLength } from "../answer/prompts.ts";
-import type { Citation, Source } from "../answer/quotes.ts";
-import { type CheckedSentence, checkPhrase, isVerdict } from "../answer/support.ts";
 import { byPassage, type Evidence } from "../core/documents.ts";
-import type { Offer } from "./selection.ts";
+import type { AnswerLength } from "./prompts.ts";
+import type { Citation, Source } from "./quotes.ts";
+import { type CheckedSentence, checkPhrase, isVerdict } from "./support.ts";
 
 export interface Answer {
   question: string;
@@ -31,6 +30,12 @@ export interface Answer {
   /** For a summary, a list or a calculation: what was done, and how many passages or rows were read. */
   survey?: { kind: "summary" | "list" | "table"; note: string; read: number; of: number };
   ms: number;
+}
+
+/** What the generator may be given, and the whole sentences that it comes from. */
+export interface Offer {
+  evidence: Evidence;
+  context: Evidence;
 }
 
 export type Reply = Omit<Answer, "ms">;

@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { claimsOf } from "../answer/claims.ts";
 import type { Source } from "../answer/quotes.ts";
+import type { Answer } from "../answer/reply.ts";
 import type { Claim } from "../answer/support.ts";
 import { GainfulError } from "../core/errors.ts";
 import { at, distinct, ranked } from "../core/lists.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
-import type { Answer } from "../engine/answer.ts";
 import { offersFor } from "../engine/answering.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
 import { writeLong } from "../engine/long-answer.ts";

@@ -1,8 +1,8 @@
 import type { Citation } from "../answer/quotes.ts";
+import type { Answer } from "../answer/reply.ts";
 import { safeCsv } from "../core/csv.ts";
 import { placeOf } from "../core/documents.ts";
 import { distinct } from "../core/lists.ts";
-import type { Answer } from "../engine/answer.ts";
 import { type Cell, STATUS_TEXTS } from "./cells.ts";
 
 export type ExportFormat = "md" | "csv";

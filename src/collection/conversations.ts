@@ -1,7 +1,7 @@
+import { type Answer, declined } from "../answer/reply.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Store } from "../core/storage.ts";
 import { createQueue } from "../core/task.ts";
-import { type Answer, declined } from "./answer.ts";
 
 export interface Turn {
   /** As it was typed. The answer has it as it was searched for. */

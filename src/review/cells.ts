@@ -1,4 +1,4 @@
-import type { Answer } from "../engine/answer.ts";
+import type { Answer } from "../answer/reply.ts";
 
 /** One question's outcome for one document. */
 export interface Cell {

@@ -1,8 +1,8 @@
 import { citationsOf } from "../answer/quotes.ts";
+import { sourcesOf } from "../answer/reply.ts";
 import { type Evidence, passageKey, wholePassage } from "../core/documents.ts";
 import { at, distinct } from "../core/lists.ts";
 import { shareIn, terms } from "../core/terms.ts";
-import { sourcesOf } from "../engine/answer.ts";
 import type { Engine } from "../engine/engine.ts";
 import { tellingEvidence } from "../engine/long-answer.ts";
 import { LEAST_RELEVANCE, type Ranking } from "../engine/selection.ts";
