@@ -72,9 +72,10 @@ test("a removed document leaves nothing in the store, even from work that was un
   const items = (scope) => [{ scope: [scope], content: 1, documents: ["secret.txt"] }];
   await collection.learned.saveRun("tuning", { documents: ["secret.txt"], lessons: ["swordfish"] });
   await collection.memo.values(items("early"), async () => ["swordfish"]);
-  expect(storedFiles(folder)).toHaveLength(6);
+  const telling = () => storedFiles(folder).filter((bytes) => /swordfish|secret|codes/.test(bytes));
+  expect(telling()).toHaveLength(5);
   await collection.memo.values(items("late"), () => collection.remove("secret.txt").then(() => ["swordfish"]));
-  expect(storedFiles(folder)).toEqual([`${STORE_FORMAT}\n`]);
+  expect(telling()).toEqual([]);
   expect(found(collection, "swordfish")).toEqual([]);
 });
 
@@ -217,12 +218,14 @@ test("adding or removing a document reads and writes no other's records, and sma
   const embed = vi.spyOn(embedder, "embed");
   await collection.embed(embedder);
   expect(embed).toHaveBeenCalledTimes(1);
-  const spies = ["get", "put", "delete", "all"].map((method) => vi.spyOn(store, method));
+  const spies = ["get", "put", "delete", "all", "commit"].map((method) => vi.spyOn(store, method));
   await put(collection, "new.txt", "A crane.");
   const { id } = collection.details("new.txt");
   await collection.embed(embedder);
   await collection.remove("new.txt");
-  const calls = spies.flatMap(({ mock }) => mock.calls).filter(([table]) => !["imports", "learned"].includes(table));
+  const calls = spies
+    .flatMap(({ mock }) => mock.calls.flatMap((call) => (Array.isArray(call[0]) ? call[0] : [call])))
+    .filter(([table]) => !["imports", "learned"].includes(table));
   expect(new Set(calls.map(([, key]) => key))).toEqual(new Set([id, `${id}-0`]));
 });
 

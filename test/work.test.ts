@@ -218,12 +218,12 @@ test("exported text never becomes a formula, a link or markup", () => {
   fc.assert(property);
 });
 
-test("a removal is announced only once the store has lost the document", async () => {
+test("a removal is announced only once the store has lost all that came of the document", async () => {
   const { collection } = await holding(file("note.txt", "The code is 4471."));
   const [{ store, revision }, during] = [collection, []];
-  const remove = store.delete;
-  store.delete = (...record) => remove(...record).then(() => during.push(collection.revision));
+  const { naming } = store;
+  store.naming = (...search) => naming(...search).finally(() => during.push(collection.revision));
   await collection.remove("note.txt");
-  expect(new Set(during)).toEqual(new Set([revision]));
+  expect(during).toEqual([revision, revision]);
   expect(collection.revision).toBeGreaterThan(revision);
 });

@@ -19,7 +19,7 @@ import { FOLDER, THREADS, type Written } from "./data.ts";
 const ENTAILMENT = 2;
 
 const models = nodeModels({ threads: THREADS });
-const memo = new Memo(await openFolderStore(join(FOLDER, "verdicts")), () => true);
+const memo = new Memo(await openFolderStore(join(FOLDER, "verdicts")), async () => true);
 const { model } = await findGenerator(files, "FacebookAI/roberta-large-mnli", HUB);
 const prepared = await prepare(files, HUB, { kind: "reranker", model, precision: "rotated-int8", packed: false });
 const encoder = await openEncoder(prepared, nodeSessions(MODEL_CACHE, THREADS));

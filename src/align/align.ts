@@ -4,7 +4,7 @@ import type { Task } from "../core/task.ts";
 import { adapterInUse } from "../engine/aligned.ts";
 import type { Engine } from "../engine/engine.ts";
 import { startingFrom } from "../train/adam.ts";
-import { Clock, checkStart } from "../tune/clock.ts";
+import { Clock, runAlone } from "../tune/clock.ts";
 import { changeOf } from "../tune/held-out.ts";
 import { adaptableOf } from "./exchange.ts";
 import { type AlignOptions, type AlignProgress, type AlignResult, type AlignRun, alignProgress } from "./run.ts";
@@ -40,14 +40,17 @@ async function newRun(
  * Trains the collection's adapter for long answers with GRPO, against rubrics. Aborting the task pauses the run, and the
  * next call goes on from there.
  */
-export async function align(
+export function align(
   engine: Engine,
   options: AlignOptions = {},
   task: Task<AlignProgress> = {},
 ): Promise<AlignResult> {
+  return runAlone(engine, options.minutes, () => runStages(engine, options, task));
+}
+
+async function runStages(engine: Engine, options: AlignOptions, task: Task<AlignProgress>): Promise<AlignResult> {
   const { minutes, steps, variant } = options;
   const { learned } = engine.collection;
-  checkStart(engine, minutes);
   const given = (options.questions ?? []).map((asked) => ({ ...asked, question: checkQuestion(asked.question) }));
   // Passages that are not there are refused now, and not in the middle of a run.
   for (const { question, within } of given) if (within) await engine.search(question, { within, top: 1 });

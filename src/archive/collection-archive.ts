@@ -3,8 +3,8 @@ import type { Conversation } from "../collection/conversations.ts";
 import { type DocumentRecord, packRecord, plainRecord, type StoredDocument } from "../collection/records.ts";
 import { contentHash } from "../core/hash.ts";
 import { freeName } from "../core/names.ts";
-import type { Store } from "../core/storage.ts";
-import { createQueue, type Task, throwIfAborted } from "../core/task.ts";
+import type { Change, Store } from "../core/storage.ts";
+import { type Task, throwIfAborted } from "../core/task.ts";
 import { bundlesIn, type Keyed, zipRecords } from "./record-zip.ts";
 import { CARRIED, type Carried } from "./schemas.ts";
 
@@ -66,8 +66,8 @@ export async function importCollection(
     const [names, origins] = [new Set(own.map(({ name }) => name)), new Set(own.map(({ origin }) => origin))];
     const [ownNames, renamed] = [new Map(own.map(({ id, name }) => [id, name])), new Map<string, string>()];
     const result: Imported = { added: [], present: 0, keptSelector: false, keptAdapter: false };
-    const inTurn = createQueue();
-    const merge = async (table: Carried, [key, value]: Keyed) => {
+    /** What to store of a record, if anything. */
+    const merged = (table: Carried, [key, value]: Keyed): unknown => {
       const isHeld = held.get(table)!.has(key);
       held.get(table)!.add(key);
       if (table === "documents") {
@@ -77,21 +77,24 @@ export async function importCollection(
         names.add(name);
         if (isHeld) return void result.present++;
         result.added.push(name);
-        const origin = origins.has(record.origin) ? undefined : record.origin;
-        await store.put(table, key, packRecord({ ...record, id: key, name, origin }));
-      } else if (table === "conversations")
-        await inTurn(() => importConversation(store, value as Conversation, renamed));
-      else if (isHeld) {
-        result.keptSelector ||= table === "learned" && key === "selector";
-        result.keptAdapter ||= table === "learned" && key === "aligned";
-      } else if (key !== "multilingual" || !own.length) {
-        const documents = (value as { documents?: string[] }).documents?.map((name) => renamed.get(name));
-        if (!documents?.includes(undefined)) await store.put(table, key, documents ? { ...value!, documents } : value);
+        return packRecord({ ...record, id: key, name, origin: origins.has(record.origin) ? undefined : record.origin });
       }
+      result.keptSelector ||= isHeld && table === "learned" && key === "selector";
+      result.keptAdapter ||= isHeld && table === "learned" && key === "aligned";
+      if (isHeld || (key === "multilingual" && own.length)) return undefined;
+      const documents = (value as { documents?: string[] }).documents?.map((name) => renamed.get(name));
+      if (documents?.includes(undefined)) return undefined;
+      return documents ? { ...value!, documents } : value;
     };
     for (const { table, read } of bundles) {
       await step();
-      await Promise.all((await read()).map((record) => merge(table, record)));
+      const records = await read();
+      if (table === "conversations") {
+        for (const [, value] of records) await importConversation(store, value as Conversation, renamed);
+      } else {
+        const changes = records.map((record): Change => [table, record[0], merged(table, record)]);
+        await store.commit(changes.filter(([, , value]) => value !== undefined));
+      }
     }
     return result;
   });

@@ -5,7 +5,7 @@ import { GainfulError, messageOf } from "../core/errors.ts";
 import { newerFormatError, STORE_FORMAT } from "../core/storage.ts";
 import { checkLimit } from "../documents/limits.ts";
 import { listZip, type Zipped } from "../documents/zip.ts";
-import { CARRIED, type Carried, SCHEMAS } from "./schemas.ts";
+import { CARRIED, type Carried, checkRecord } from "./schemas.ts";
 import { type Packed, zipStream } from "./zip-writer.ts";
 
 export type Keyed = [key: string, value: unknown];
@@ -81,11 +81,12 @@ export async function bundlesIn(archive: Blob): Promise<Bundle[]> {
     files.flatMap((file) => {
       const [, folder, name = "", kind] = PATH.exec(file.path) ?? [];
       // A record is copied out first, or a view of it would take its whole bundle into the store.
-      const check = (bytes: Uint8Array) => v.parse(SCHEMAS[table], cbor.decode(new Uint8Array(bytes)));
-      const parse = (bytes: Uint8Array): Keyed[] =>
-        kind === "cbor"
-          ? [[name, check(bytes)]]
-          : v.parse(Bundled, cbor.decode(bytes)).map(([key, one]) => [key, check(one)]);
+      const checked = (key: string, bytes: Uint8Array): Keyed => [
+        key,
+        checkRecord(table, key, cbor.decode(new Uint8Array(bytes))),
+      ];
+      const parse = (bytes: Uint8Array) =>
+        kind === "cbor" ? [checked(name, bytes)] : v.parse(Bundled, cbor.decode(bytes)).map((one) => checked(...one));
       return folder === table ? [{ table, read: () => parsed(file, parse) }] : [];
     }),
   );

@@ -9,6 +9,7 @@ import type { AlignOptions, AlignProgress } from "../align/run.ts";
 import { GainfulError } from "../core/errors.ts";
 import { storageError } from "../core/storage.ts";
 import type { Engine } from "../engine/engine.ts";
+import { fixedPassages } from "../evaluate/outcomes.ts";
 import { parseMixedQuestions } from "../evaluate/questions.ts";
 import { VARIANTS } from "../rubric/items.ts";
 import { openFile, openInput, readInput, writeOutput } from "./files.ts";
@@ -32,9 +33,11 @@ async function questionsOf({ questions: file, fixed }: Options) {
   if (!file) return [];
   const rows = (await readInput(file, parseMixedQuestions)).filter(({ answers }) => answers?.length !== 0);
   if (!rows.length) throw new GainfulError("empty", `${file}: Every question in it is marked as unanswerable.`);
-  const bare = fixed && rows.find(({ candidates }) => !candidates?.length);
-  if (bare) throw new GainfulError("usage", `--fixed needs "candidates", and question ${bare._id} has none.`);
-  return rows.map(({ question, answers, candidates }) => ({ question, answers, ...(fixed && { within: candidates }) }));
+  return rows.map((row) => ({
+    question: row.question,
+    answers: row.answers,
+    ...(fixed && { within: fixedPassages(row) }),
+  }));
 }
 
 async function train(options: Options): Promise<void> {
@@ -46,7 +49,7 @@ async function train(options: Options): Promise<void> {
     printed = progress.history.length;
     status("Aligning:", describeAligning(progress));
   };
-  await pausable(async (signal) => {
+  await pausable(engine, "aligning", async (signal) => {
     const { history, ...result } = await align(engine, { ...options, questions }, { signal, report });
     print(options.json, { steps: history.length, ...result }, describeAligned({ ...result, history }));
   });

@@ -9,6 +9,7 @@ import { isClutter } from "../documents/formats.ts";
 import type { Engine } from "../engine/engine.ts";
 import { nodeReaders } from "../node/readers.ts";
 import { filesUnder } from "../node/walk.ts";
+import { whileAdding } from "./cut-short.ts";
 import { openFile, openInput } from "./files.ts";
 import { type CommonOptions, command, embedded, openEngine } from "./options.ts";
 import { askPassword, print, showProgress, warn } from "./output.ts";
@@ -45,8 +46,7 @@ async function addFile(engine: Engine, name: string, path: string, options: Read
   }
 }
 
-async function add(paths: string[], options: ReadingOptions): Promise<void> {
-  const engine = await openEngine(options);
+async function addAll(engine: Engine, paths: string[], options: ReadingOptions): Promise<void> {
   for (const { name, path } of (await Promise.all(paths.map(expand))).flat()) {
     for (const row of await addFile(engine, name, path, options)) {
       const { file, given = file, status, passages, error, warnings = [] } = row;
@@ -61,6 +61,11 @@ async function add(paths: string[], options: ReadingOptions): Promise<void> {
     }
   }
   await embedded(engine);
+}
+
+async function add(paths: string[], options: ReadingOptions): Promise<void> {
+  const engine = await openEngine(options);
+  await whileAdding(engine.collection.store, () => addAll(engine, paths, options));
 }
 
 async function read(path: string, options: ReadingOptions): Promise<void> {

@@ -1,8 +1,8 @@
 import { constants, createWriteStream, openAsBlob } from "node:fs";
-import { access, readFile, stat } from "node:fs/promises";
+import { access, readFile, rename, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { GainfulError, messageOf } from "../core/errors.ts";
-import { replaceFile } from "../storage/replace-file.ts";
+import { checkLimit } from "../documents/limits.ts";
 
 function naming(path: string) {
   return (cause: unknown): never => {
@@ -19,7 +19,9 @@ export function readInput<Parsed>(
   path: string,
   parse: (name: string, bytes: Uint8Array<ArrayBuffer>) => Parsed | Promise<Parsed>,
 ): Promise<Parsed> {
-  return readFile(path)
+  return stat(path)
+    .then(({ size }) => checkLimit("bytes", size))
+    .then(() => readFile(path))
     .then((bytes) => parse(path, bytes))
     .catch(naming(path));
 }
@@ -47,7 +49,9 @@ export async function writeOutput(path: string, content: BlobPart | ReadableStre
   const stream = content instanceof ReadableStream ? content : new Blob([content]).stream();
   const isDevice = (await stat(path).catch(() => undefined))?.isFile() === false;
   const write = (to: string) => pipeline(stream, createWriteStream(to));
-  await (isDevice ? write(path) : replaceFile(path, write)).catch((cause: unknown) => {
+  const draft = `${path}.${process.pid}.tmp`;
+  await (isDevice ? write(path) : write(draft).then(() => rename(draft, path))).catch(async (cause: unknown) => {
+    await rm(draft, { force: true }).catch(() => {});
     throw new GainfulError("storage", `Could not save ${path} (${messageOf(cause)}).`, cause);
   });
 }

@@ -3,8 +3,9 @@ import { GainfulError } from "../core/errors.ts";
 import type { Engine } from "../engine/engine.ts";
 import { parseQuestions, type Question } from "../evaluate/questions.ts";
 import { type OpenOptions, open } from "../node/open.ts";
+import { reportCutAdding } from "./cut-short.ts";
 import { readInput } from "./files.ts";
-import { showModelProgress, showProgress } from "./output.ts";
+import { showModelProgress, showProgress, warn } from "./output.ts";
 
 export interface CommonOptions extends OpenOptions {
   json?: boolean;
@@ -51,8 +52,10 @@ export function answering(subcommand: Command): Command {
     .option("--passages <n>", "passages that retrieval and relevance hand over (default: 1 short, 3 long)", count);
 }
 
-export function openEngine(options: CommonOptions): Promise<Engine> {
-  return open({ ...options, onProgress: showModelProgress });
+export async function openEngine(options: CommonOptions): Promise<Engine> {
+  const engine = await open({ ...options, onProgress: showModelProgress, onNotice: warn });
+  await reportCutAdding(engine.collection.store);
+  return engine;
 }
 
 /** Finishes the index, which an interrupted `add` may have left short. */

@@ -1,6 +1,8 @@
 /** What `tune` and `align` share. */
 import { InvalidArgumentError, Option } from "commander";
+import type { RunKind } from "../collection/learned.ts";
 import { hasCode } from "../core/errors.ts";
+import type { Engine } from "../engine/engine.ts";
 import { warn } from "./output.ts";
 
 const INTERRUPTED = 130;
@@ -20,7 +22,13 @@ export function exclusive(...names: string[]) {
 }
 
 /** Runs a job that Ctrl-C pauses. */
-export async function pausable(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
+export async function pausable(
+  engine: Engine,
+  kind: RunKind,
+  job: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  if (await engine.collection.learned.run(kind))
+    warn("An earlier run was paused or cut short. It goes on from where it was saved.");
   const pause = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => pause.abort());
   try {

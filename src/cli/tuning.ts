@@ -22,7 +22,7 @@ async function train(options: Options): Promise<void> {
   const questions = options.questions ? await readInput(options.questions, parseMixedQuestions) : [];
   const lessons = options.labels ? await readInput(options.labels, (_, bytes) => parseTraining(bytes)) : [];
   const engine = await embedded(await openEngine(options));
-  await pausable(async (signal) => {
+  await pausable(engine, "tuning", async (signal) => {
     const result = await tune(
       engine,
       { minutes: options.minutes, questions, lessons },

@@ -9,6 +9,7 @@ import { Conversations } from "./conversations.ts";
 import { embedNext } from "./embeddings.ts";
 import { Filing, type Stored } from "./filing.ts";
 import { Learned } from "./learned.ts";
+import { Ledger } from "./ledger.ts";
 import { load } from "./loading.ts";
 import { Memo } from "./memo.ts";
 import { hasTableRows } from "./packed.ts";
@@ -29,38 +30,73 @@ export interface EmbedProgress {
   total: number;
 }
 
-/** A store's documents and their index, held in memory. Changes take turns, and each is written before it is shown. */
+/**
+ * A store's documents and their index, held in memory. Changes take turns with those of other tabs and processes, and
+ * each is written before it is shown.
+ */
 export class Collection {
   readonly memo: Memo;
   readonly learned: Learned;
   readonly conversations: Conversations;
   private readonly shelf = new Shelf();
+  private readonly ledger: Ledger;
   private readonly filing: Filing;
   private readonly inTurn = createQueue();
   private settled = 0;
   private readonly embedding = createQueue();
 
-  constructor(readonly store: Store) {
-    const holds = (name: string) => !!this.shelf.find("name", name);
+  /** `onNotice` hears of a change that was cut short, once it has been put right. */
+  constructor(
+    readonly store: Store,
+    private readonly onNotice: (notice: string) => void = () => {},
+  ) {
+    const holds = (names: string[]) => this.holds(names);
     this.memo = new Memo(store, holds);
     this.conversations = new Conversations(store, holds);
     this.learned = new Learned(store);
-    this.filing = new Filing(store, this.shelf, async (name, forGood) => {
+    this.ledger = new Ledger(store);
+    this.filing = new Filing(store, this.shelf, this.ledger, async (name, forGood) => {
       await this.memo.forget(name);
       await this.learned.forget(name);
       if (forGood) await this.conversations.forget(name);
     });
   }
 
-  /** Brings memory in line with the store, which another tab or process may have changed. */
+  /** Brings memory in line with the store, which another tab or process may have changed. It waits for none of them. */
   refresh(): Promise<void> {
-    return this.changing(() => load(this.store, this.shelf));
+    return this.settling(async () => {
+      const entry = await this.ledger.read();
+      await load(this.store, this.shelf);
+      this.ledger.acknowledge(entry);
+      const leave = async () => {};
+      // A store that cannot be written to still opens.
+      if (entry.unfinished) await this.store.exclusively("documents", () => this.catchUp(), leave).catch(leave);
+    });
   }
 
-  /** Lets a job write to the store itself, with no other change under way. */
+  /** Lets an archive's import write to the store itself, with no other change under way. */
   rewrite<Result>(job: (store: Store, documents: Details[]) => Promise<Result>): Promise<Result> {
-    const documents = () => this.shelf.all().map(({ details }) => details);
-    return this.changing(() => job(this.store, documents()).finally(() => load(this.store, this.shelf)));
+    return this.changing(async () => {
+      await this.ledger.enter([], { archive: true });
+      const documents = this.shelf.all().map(({ details }) => details);
+      try {
+        return await job(this.store, documents);
+      } catch (error) {
+        await this.filing.sweep();
+        throw error;
+      } finally {
+        await this.ledger.finish();
+        await load(this.store, this.shelf);
+      }
+    });
+  }
+
+  /** Whether some documents are still there. Another tab or process may have removed one. */
+  async holds(names: string[]): Promise<boolean> {
+    const { isNews } = await this.ledger.read();
+    const found = names.map((name) => this.shelf.find("name", name));
+    const there = found.map((held) => held && (!isNews || this.store.has("documents", held.details.id)));
+    return (await Promise.all(there)).every(Boolean);
   }
 
   /** Which search models the collection uses. */
@@ -127,7 +163,7 @@ export class Collection {
   remove(name: string): Promise<number> {
     return this.changing(async () => {
       const held = this.shelf.named(name);
-      await this.filing.delete(held, true);
+      await this.filing.delete(held);
       return held.size;
     });
   }
@@ -144,7 +180,7 @@ export class Collection {
       for (let done = 0; this.shelf.unfinished.size; ) {
         throwIfAborted(task);
         const { batches, count } = await embedNext(this.shelf.unfinished, embedder);
-        await this.changing(() => Promise.all(batches.map((batch) => this.filing.saveVectors(batch))));
+        await this.changing(() => this.filing.saveVectors(batches));
         done += count;
         await task.report?.({ done, total: done + this.unembedded() });
       }
@@ -152,6 +188,27 @@ export class Collection {
   }
 
   private changing<Result>(job: () => Promise<Result>): Promise<Result> {
+    return this.settling(() => this.store.exclusively("documents", () => this.catchUp().then(job)));
+  }
+
+  private settling<Result>(job: () => Promise<Result>): Promise<Result> {
     return this.inTurn(() => job().finally(() => (this.settled = this.shelf.revision)));
+  }
+
+  /** Takes in what others have changed, and finishes what one of them could not. */
+  private async catchUp(): Promise<void> {
+    const entry = await this.ledger.read();
+    if (entry.isNews) await load(this.store, this.shelf);
+    this.ledger.acknowledge(entry);
+    const { unfinished } = entry;
+    if (unfinished && "archive" in unfinished) {
+      await this.filing.sweep();
+      await this.ledger.finish();
+      this.onNotice("The import of an archive was cut short. What it added is whole. Import it again for the rest.");
+    } else if (unfinished) {
+      await this.filing.finishForgetting(unfinished.forgetting, unfinished.forGood);
+      const change = unfinished.forGood ? "removal" : "replacement";
+      this.onNotice(`The ${change} of ${unfinished.forgetting} was cut short, and has now been finished.`);
+    }
   }
 }

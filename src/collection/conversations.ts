@@ -1,7 +1,6 @@
 import { type Answer, declined } from "../answer/reply.ts";
 import { contentHash } from "../core/hash.ts";
 import type { Store } from "../core/storage.ts";
-import { createQueue } from "../core/task.ts";
 
 export interface Turn {
   /** As it was typed. The answer has it as it was searched for. */
@@ -24,13 +23,13 @@ function documentsIn({ answer: { passages, context, nearest = [], rivals = [] } 
   return [...passages, ...context, ...nearest, ...rivals].map(({ document }) => document);
 }
 
+const erased = ({ asked }: Turn): Turn => ({ asked, answer: { ...declined(asked), ms: 0 }, erased: true });
+
 /** A collection's saved conversations, by name. */
 export class Conversations {
-  private readonly inTurn = createQueue();
-
   constructor(
     private readonly store: Store,
-    private readonly holds: (document: string) => boolean,
+    private readonly holds: (documents: string[]) => Promise<boolean>,
   ) {}
 
   /** The latest first. */
@@ -47,7 +46,8 @@ export class Conversations {
     return this.inTurn(async () => {
       const turns = (await this.get(name))?.turns ?? [];
       if (replacing && turns.at(-1)?.asked === turn.asked) turns.pop();
-      return this.save({ name, time: Date.now(), turns: [...turns, turn] });
+      turns.push((await this.holds(documentsIn(turn))) ? turn : erased(turn));
+      return this.save({ name, time: Date.now(), turns });
     });
   }
 
@@ -60,17 +60,17 @@ export class Conversations {
     return this.inTurn(async () => {
       for (const key of await this.store.naming("conversations", document)) {
         const one = await this.store.get<Conversation>("conversations", key);
-        if (one) await this.save(one);
+        const kept = (turn: Turn) => (documentsIn(turn).includes(document) ? erased(turn) : turn);
+        if (one) await this.save({ ...one, turns: one.turns.map(kept) });
       }
     });
   }
 
-  private async save({ name, time, turns: all }: Omit<Conversation, "documents">): Promise<Conversation> {
-    const turns = all.map((turn) =>
-      documentsIn(turn).every(this.holds)
-        ? turn
-        : { asked: turn.asked, answer: { ...declined(turn.asked), ms: 0 }, erased: true },
-    );
+  private inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
+    return this.store.exclusively("conversations", job);
+  }
+
+  private async save({ name, time, turns }: Omit<Conversation, "documents">): Promise<Conversation> {
     const saved = { name, time, turns, documents: [...new Set(turns.flatMap(documentsIn))] };
     await this.store.put("conversations", await contentHash(name), saved);
     return saved;

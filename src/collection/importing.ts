@@ -1,4 +1,4 @@
-import { GainfulError, hasCode } from "../core/errors.ts";
+import { GainfulError, hasCode, messageOf } from "../core/errors.ts";
 import { fileHash } from "../core/hash.ts";
 import type { InputFile, Readers, Reading, ReadProgress } from "../core/reading.ts";
 import type { Store } from "../core/storage.ts";
@@ -24,9 +24,11 @@ export interface AddTask extends Task<Added> {
   onPages?: (progress: ReadProgress & { file: string }) => unknown;
 }
 
+export const SCANS = "scan-";
+
 /** OCR is slow, so each page's result is stored until the whole file has been read. */
 async function readResumably(store: Store, readers: Readers, file: InputFile, key: string, task: AddTask) {
-  const prefix = `scan-${key}-`;
+  const prefix = `${SCANS}${key}-`;
   const stored = await store.all("imports", prefix);
   const scans = new Map(Array.from(stored, ([name, scan]) => [Number(name.slice(prefix.length)), scan]));
   const keys = new Set(stored.keys());
@@ -48,7 +50,13 @@ async function readResumably(store: Store, readers: Readers, file: InputFile, ke
 
 async function addFile(collection: Collection, readers: Readers, file: InputFile, task: AddTask): Promise<Added> {
   const { name, content } = file;
-  const source = await fileHash(content, `${await readers.fingerprint(name)} ${name.slice(name.lastIndexOf("."))}`);
+  const how = `${await readers.fingerprint(name)} ${name.slice(name.lastIndexOf("."))}`;
+  const source = await fileHash(content, how).catch((cause: unknown) => {
+    throw new GainfulError(
+      "unreadable",
+      `It was changed or moved while it was read (${messageOf(cause)}). Add it again.`,
+    );
+  });
   const reading: Reading =
     collection.readFrom(source) ?? (await readResumably(collection.store, readers, file, source, task));
   const { name: kept, ...outcome } = await collection.put(file, reading, source);

@@ -24,7 +24,7 @@ async function upToDate(store: Store, key: string, stored: StoredDocument): Prom
 async function loadVectors(shelf: Shelf, held: Held, read: (key: string) => Promise<VectorRecord | undefined>) {
   for (let batch = held.vectors.length; batch * BATCH_PASSAGES < held.size; batch++) {
     const vectors = await read(vectorKey(held.details.id, batch));
-    if (!vectors) return;
+    if (vectors?.steps.length !== Math.min(BATCH_PASSAGES, held.size - batch * BATCH_PASSAGES)) return;
     shelf.setVectors(held, batch, vectors);
   }
 }

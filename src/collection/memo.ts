@@ -26,7 +26,7 @@ export class Memo {
 
   constructor(
     private readonly store: Store,
-    private readonly holds: (document: string) => boolean,
+    private readonly holds: (documents: string[]) => Promise<boolean>,
   ) {}
 
   /** A value for each item. `compute` gets only the items that are not stored yet. */
@@ -69,12 +69,13 @@ export class Memo {
   private async save(key: string, fresh: MemoRecord<unknown>): Promise<void> {
     const stored = await this.store.get<MemoRecord<unknown>>("cache", key);
     const documents = [...new Set([...(stored?.documents ?? []), ...fresh.documents])];
-    // A document may have been removed while the model ran.
-    if (!documents.every(this.holds)) return;
     const [values, ms] = [
       { ...stored?.values, ...fresh.values },
       { ...stored?.ms, ...fresh.ms },
     ];
-    await this.store.put("cache", key, { documents, values, ms });
+    // With storage full or read-only, answers still come, and only take longer the next time.
+    await this.store.put("cache", key, { documents, values, ms }).catch(() => {});
+    // A document may have gone while the model ran. Either its removal finds this record, or this finds it gone.
+    if (documents.length && !(await this.holds(documents))) await this.store.delete("cache", key);
   }
 }

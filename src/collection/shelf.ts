@@ -33,7 +33,7 @@ export class Shelf {
   /** Those with passages that lack vectors. */
   readonly unfinished = new Set<Held>();
   private readonly documents = new Set<Held>();
-  /** A list for each key, because a replacement that was cut short leaves both versions. */
+  /** A list for each key, because before format 4 a replacement that was cut short left both versions. */
   private readonly found = new Map<string, Held[]>();
   private readonly keywords = new KeywordIndex<Held>();
   private embedders = new Set<string>();

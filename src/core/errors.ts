@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "aborted"
   | "back-end"
+  | "busy"
   | "download"
   | "empty"
   | "limit"

@@ -15,11 +15,21 @@ export type Table = (typeof TABLES)[number];
 /** Each record of these lists, as `documents`, the names of those that it was made from. */
 export const NAMING_TABLES = ["cache", "conversations"] as const;
 
+/** A record to write, or to delete if it has no value. */
+export type Change = [table: Table, key: string, value?: unknown];
+/** The kinds of work that one tab or process does at a time. */
+export type Work = "documents" | "conversations" | "training" | "adding";
+
 /** One collection's records. Values are structured clones; each write is atomic. */
 export interface Store {
   get<T>(table: Table, key: string): Promise<T | undefined>;
   put(table: Table, key: string, value: unknown): Promise<void>;
+  /** Needs no room. */
   delete(table: Table, key: string): Promise<void>;
+  /** Makes all of the changes or none, even if the tab or process is killed. */
+  commit(changes: Change[]): Promise<void>;
+  /** Waits for its turn, unless there is `ifBusy` to call instead. A holder that is killed lets go. */
+  exclusively<Result>(work: Work, job: () => Promise<Result>, ifBusy?: () => Promise<Result>): Promise<Result>;
   has(table: Table, key: string): Promise<boolean>;
   keys(table: Table, prefix?: string): Promise<string[]>;
   all<T>(table: Table, prefix?: string): Promise<Map<string, T>>;
@@ -80,6 +90,11 @@ export async function writeFile(files: Files, path: string, content: Blob | Uint
 }
 
 export function storageError(cause: unknown): never {
-  const message = `Could not save (${messageOf(cause)}). Check that storage is allowed and has room, then try again.`;
+  if (cause instanceof GainfulError) throw cause;
+  const { name, code } = cause as { name?: string; code?: string };
+  const message =
+    name === "QuotaExceededError" || code === "ENOSPC" || code === "EDQUOT"
+      ? "Storage is full. What was stored before is safe. Free some disk space or remove documents, then try again."
+      : `Storage could not be used (${messageOf(cause)}). Check that it is allowed and has room, then try again.`;
   throw new GainfulError("storage", message, cause);
 }

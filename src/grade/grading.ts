@@ -10,21 +10,15 @@ import { offersFor } from "../engine/answering.ts";
 import type { AskOptions, Engine } from "../engine/engine.ts";
 import { writeLong } from "../engine/long-answer.ts";
 import { fallsBackOnMemory, type Ranking } from "../engine/selection.ts";
-import { BUCKETS, CLASSES, type Item, type Rubric, type Variant, writeItems } from "../rubric/items.ts";
+import { ItemSchema } from "../rubric/item-schema.ts";
+import { type Item, type Rubric, type Variant, writeItems } from "../rubric/items.ts";
 import { type Grade, gradeOf } from "../rubric/reward.ts";
 import { judgeAnswer } from "../rubric/verdicts.ts";
 import { groundsOf } from "./grounds.ts";
 
 const SEEDS = [1, 2, 3, 4];
 
-const Items = v.array(
-  v.object({
-    text: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(1000)),
-    bucket: v.optional(v.picklist(BUCKETS), "general"),
-    class: v.optional(v.picklist(CLASSES), "essential"),
-    weight: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(5)), 3),
-  }),
-);
+const Items = v.array(ItemSchema);
 
 /** The items that are added to each of a collection's rubrics. */
 export async function houseRules({ collection }: Engine): Promise<Item[]> {

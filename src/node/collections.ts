@@ -5,6 +5,7 @@ import { GainfulError } from "../core/errors.ts";
 import { sum } from "../core/numbers.ts";
 import { checkCollectionName, storageError, TABLES } from "../core/storage.ts";
 import { diskFiles } from "../storage/disk-files.ts";
+import { LOCKS } from "../storage/file-locks.ts";
 import { openFolderStore } from "../storage/folder-store.ts";
 import { DEFAULT_STORE } from "./paths.ts";
 
@@ -27,7 +28,11 @@ export async function listCollections(store = DEFAULT_STORE) {
 export async function deleteCollection(name: string, store = DEFAULT_STORE): Promise<void> {
   const folder = join(store, checkCollectionName(name));
   if (!isCollection(folder)) throw new GainfulError("not-found", `There is no collection named "${name}".`);
-  await openFolderStore(folder);
-  for (const part of [...TABLES, "format"]) await diskFiles(folder).remove(part).catch(storageError);
+  const records = await openFolderStore(folder);
+  // The documents go first, so that a deletion that is cut short leaves none without its file.
+  await records.exclusively("documents", async () => {
+    for (const part of [...TABLES, "format"]) await diskFiles(folder).remove(part).catch(storageError);
+  });
+  await diskFiles(folder).remove(LOCKS).catch(storageError);
   if (!(await readdir(folder)).length) await rm(folder, { recursive: true });
 }

@@ -14,6 +14,8 @@ export interface OpenOptions extends ModelOptions {
   store?: string;
   /** Default `default`. */
   collection?: string;
+  /** Called when a change that was cut short has been put right. */
+  onNotice?: (notice: string) => void;
 }
 
 /** The runtimes take a while to import, and listing or removing needs none of them. */
@@ -41,7 +43,7 @@ function deferredModels(options: ModelOptions): Models {
  */
 export async function open(options: OpenOptions = {}): Promise<Engine> {
   const { store = DEFAULT_STORE, collection: name = "default" } = options;
-  const collection = new Collection(await openFolderStore(join(store, checkCollectionName(name))));
+  const collection = new Collection(await openFolderStore(join(store, checkCollectionName(name))), options.onNotice);
   await collection.refresh();
   if (options.languages) await collection.setLanguages(options.languages);
   return new Engine(collection, deferredModels({ ...options, languages: await collection.languages() }), nodeReaders);

@@ -50,7 +50,7 @@ export const browserFiles: Files = {
       .then((file) => (file as SyncFileHandle).createSyncAccessHandle())
       .catch(storageError);
     const write = async (bytes: Uint8Array, at: number) => {
-      if (access.write(bytes, { at }) !== bytes.length) throw new Error("the storage is full");
+      if (access.write(bytes, { at }) !== bytes.length) throw new DOMException("", "QuotaExceededError");
     };
     return { write: (bytes, at) => write(bytes, at).catch(storageError), close: async () => access.close() };
   },

@@ -12,9 +12,13 @@ export interface Timed {
 
 const SAVE_INTERVAL_MS = 10_000;
 
-export function checkStart(engine: Engine, minutes: number | undefined): void {
+/** Runs a job that trains. A collection has one at a time, across tabs and processes. */
+export async function runAlone<Result>(engine: Engine, minutes: number | undefined, job: () => Promise<Result>) {
   if (!engine.list().length) throw new GainfulError("empty", "There are no documents yet. Add some first.");
   if (minutes !== undefined && !(minutes > 0)) throw new GainfulError("usage", "The time budget must be above 0.");
+  return engine.collection.store.exclusively("training", job, () => {
+    throw new GainfulError("busy", "This collection is being tuned or aligned already. Pause that first.");
+  });
 }
 
 /** Counts a run's time, and saves the run now and then. */
@@ -34,8 +38,7 @@ export class Clock<Run extends Timed> {
   /** A run that names a document which has gone would keep its text, so it is not saved. */
   async save(): Promise<void> {
     const { collection } = this.engine;
-    const held = new Set(collection.list().map(({ name }) => name));
-    if (this.run.documents.every((name) => held.has(name))) await collection.learned.saveRun(this.kind, this.run);
+    if (await collection.holds(this.run.documents)) await collection.learned.saveRun(this.kind, this.run);
     this.saved = performance.now();
   }
 

@@ -10,7 +10,7 @@ import { type Course, distil, GROUPS_A_STEP, type Lesson } from "../train/distil
 import { isTeachable, worthMeasuring } from "../train/label.ts";
 import { SHORT_QUESTIONS } from "../train/questions.ts";
 import { gainLesson } from "../train/targets.ts";
-import { Clock, checkStart, type Timed } from "./clock.ts";
+import { Clock, runAlone, type Timed } from "./clock.ts";
 import { type Change, changeOf, isHeldOut, leads, type Paired } from "./held-out.ts";
 import { writtenQuestions } from "./written.ts";
 
@@ -165,14 +165,13 @@ function newRun(): Run {
  * Tunes the gain selector to a collection and its generator, with no need of known answers. Aborting the task pauses
  * the run, and the next call goes on from there.
  */
-export async function tune(
-  engine: Engine,
-  options: TuneOptions = {},
-  task: Task<TuneProgress> = {},
-): Promise<TuneResult> {
+export function tune(engine: Engine, options: TuneOptions = {}, task: Task<TuneProgress> = {}): Promise<TuneResult> {
+  return runAlone(engine, options.minutes, () => runStages(engine, options, task));
+}
+
+async function runStages(engine: Engine, options: TuneOptions, task: Task<TuneProgress>): Promise<TuneResult> {
   const { minutes, questions = [], lessons = [] } = options;
   const { learned } = engine.collection;
-  checkStart(engine, minutes);
   await learned.confirm(questions.flatMap(({ question, answers }) => (answers?.length ? { question, answers } : [])));
   const run = (await learned.run<Run>("tuning")) ?? newRun();
   if (minutes) run.budgetMs = minutes * 60_000;
