@@ -46,12 +46,25 @@ test.each([
 
 test.each([
   ["checksum", (response) => response.end(content.toReversed())],
-  ["checksum", (response) => response.end("<html>Sign in</html>")],
+  ["web page", (response) => response.writeHead(200, { "Content-Type": "text/html" }).end("<html>Sign in</html>")],
   ["404", (response) => response.writeHead(404).end()],
   ["429. Try again later", (response) => response.writeHead(429).end()],
 ])("a bad download says %s, and leaves nothing behind", async (cause, bad) => {
   const [{ address }, files] = [await hub(bad, whole), diskFiles(scratch())];
   await expect(obtain(files, address)).rejects.toThrow(cause);
+  expect((await obtain(files, address)).equals(content)).toBe(true);
+});
+
+test("a download that is cut again and again goes on for as long as it gets further", async () => {
+  const some = (response, from) => response.writeHead(206).end(content.subarray(from, from + 20_000));
+  const { address } = await hub(...Array(10).fill(some));
+  expect((await obtain(diskFiles(scratch()), address)).equals(content)).toBe(true);
+});
+
+test("a source's file that is too short is discarded, so that the right one can come", async () => {
+  const short = [(response) => response.end("short"), (response) => response.writeHead(416).end()];
+  const [{ address }, files] = [await hub(...short, whole), diskFiles(scratch())];
+  await expect(obtain(files, address)).rejects.toThrow("checksum");
   expect((await obtain(files, address)).equals(content)).toBe(true);
 });
 

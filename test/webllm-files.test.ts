@@ -61,10 +61,10 @@ describe("downloading", () => {
   });
 
   it("goes on from the file that failed", async () => {
-    expect(await webLlmMissingBytes(MODEL, SOURCE)).toBe(MODEL.bytes);
+    expect(await webLlmMissingBytes(MODEL)).toBe(MODEL.bytes);
     host.files.delete(LAST);
     await expect(obtain()).rejects.toMatchObject({ code: "download", message: expect.stringContaining("404") });
-    expect(await webLlmMissingBytes(MODEL, SOURCE)).toBe(FILES[LAST].length);
+    expect(await webLlmMissingBytes(MODEL)).toBe(FILES[LAST].length);
     host.files.set(LAST, FILES[LAST]);
     host.requests = [];
     await obtain();
@@ -91,7 +91,7 @@ describe("downloading", () => {
       return new Response(new ReadableStream({ pull: (stream) => stream.error(new TypeError("terminated")) }));
     });
     await obtain();
-    expect(await webLlmMissingBytes(MODEL, SOURCE)).toBe(0);
+    expect(await webLlmMissingBytes(MODEL)).toBe(0);
   });
 
   it("gives up when offline", async () => {

@@ -17,7 +17,7 @@ async function download(files: Files, path: string, url: string, size: number, t
   if (held >= size) return;
   await task.report?.(held);
   const { write, close } = await files.writer(path);
-  await fetchInto(url, { held, limit: size, write }, task).finally(close);
+  await fetchInto(url, { held, size, write }, task).finally(close);
 }
 
 /** A model's file, checked against its pinned size and hash. A download that was cut resumes where it stopped. */

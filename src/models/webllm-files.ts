@@ -5,6 +5,7 @@ import { storageError } from "../core/storage.ts";
 import { type Task, throwIfAborted } from "../core/task.ts";
 import { HUB, hubPath } from "./catalogue.ts";
 import type { ModelSource } from "./download.ts";
+import { isWebPage } from "./fetch.ts";
 import type { ModelProgress } from "./prepare.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { LIBRARIES, type WebLlmModel } from "./webllm-catalogue.ts";
@@ -113,7 +114,7 @@ export async function cacheWebLlmModel(
 }
 
 /** How much loading the model would fetch. It makes no request. Every source shares one cached copy. */
-export async function webLlmMissingBytes(model: WebLlmModel, _source: ModelSource): Promise<number> {
+export async function webLlmMissingBytes(model: WebLlmModel): Promise<number> {
   const names = [...leadingFiles(model), ...(await cachedShards(model)).map(({ dataPath }) => dataPath)];
   const sizes = await Promise.all(names.map((name) => cachedBytes(model, name)));
   // The catalogue's size is rounded, so only the files themselves can say that nothing is missing.
@@ -121,15 +122,14 @@ export async function webLlmMissingBytes(model: WebLlmModel, _source: ModelSourc
 }
 
 async function isServed(url: string): Promise<boolean> {
-  const { ok, headers } = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(PROBE_MS) });
-  // Some static hosts answer for a missing file with their index page.
-  return ok && !headers.get("Content-Type")?.includes("text/html");
+  const response = await fetch(url, { method: "HEAD", signal: AbortSignal.timeout(PROBE_MS) });
+  return response.ok && !isWebPage(response);
 }
 
 /** Whether the model can be had. The hub is taken on trust, since nothing may be asked of it before consent. */
 export async function webLlmAvailable(model: WebLlmModel, source: ModelSource): Promise<boolean> {
   try {
-    if ((await webLlmMissingBytes(model, source)) === 0) return true;
+    if ((await webLlmMissingBytes(model)) === 0) return true;
     if (typeof source !== "string") return false;
     if (trimmed(source) === HUB) return true;
     const served = (name: string) => isServed(addressOf(model, source, name));
