@@ -1,5 +1,6 @@
 /** Small files of each format, made from their parts. */
 import { createRequire } from "node:module";
+import { crc32, deflateRawSync } from "node:zlib";
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core.js";
 import { PDFDocument } from "pdf-lib";
@@ -101,4 +102,36 @@ export async function withScans(pdf: PDFDocument | undefined, pictures: Uint8Arr
     scanned.addPage([612, 612]).drawImage(await scanned.embedPng(picture), { width: 612 * share, height: 612 * share });
   }
   return scanned;
+}
+
+/** A zip archive written by hand, whose entries may say anything of their paths and sizes. */
+export function forgeZip(entries: { path: string; content?: Uint8Array; size?: number }[]): Buffer {
+  const [files, directory]: [Buffer[], Buffer[]] = [[], []];
+  let offset = 0;
+  for (const { path, content = Buffer.from("text"), size = content.length } of entries) {
+    const [name, data] = [Buffer.from(path), deflateRawSync(content, { level: 1 })];
+    const shared = fields(
+      [2, 20],
+      [2, 0],
+      [2, 8],
+      [4, 0],
+      [4, crc32(content)],
+      [4, data.length],
+      [4, size],
+      [2, name.length],
+      [2, 0],
+    );
+    files.push(Buffer.concat([Buffer.from("PK\x03\x04"), shared, name, data]));
+    directory.push(
+      Buffer.concat([Buffer.from("PK\x01\x02\x14\0"), shared, Buffer.alloc(10), fields([4, offset]), name]),
+    );
+    offset += files.at(-1)!.length;
+  }
+  const listing = Buffer.concat(directory);
+  const end = fields([4, 0], [2, entries.length], [2, entries.length], [4, listing.length], [4, offset], [2, 0]);
+  return Buffer.concat([...files, listing, Buffer.from("PK\x05\x06"), end]);
+}
+
+function fields(...values: [width: number, value: number][]): Buffer {
+  return Buffer.concat(values.map(([width, value]) => Buffer.from(Uint32Array.of(value).buffer, 0, width)));
 }

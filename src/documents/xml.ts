@@ -74,6 +74,8 @@ export class Package {
           open.at(-1)!.text += text;
         },
         onclosetag() {
+          if (open.length < 2)
+            throw new GainfulError("unreadable", `It is damaged: ${path} is cut short. Save it again.`);
           const [element, parent] = [open.pop()!, open.at(-1)!];
           if (!take?.(element, parent)) parent.children.push(element);
         },

@@ -1,4 +1,11 @@
-import { BlobReader, configure, ERR_INVALID_PASSWORD, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core.js";
+import {
+  BlobReader,
+  configure,
+  ERR_INVALID_PASSWORD,
+  ERR_UNSAFE_FILENAME,
+  type FileEntry,
+  ZipReader,
+} from "@zip.js/zip.js/lib/zip-core.js";
 import { GainfulError, messageOf } from "../core/errors.ts";
 
 // Readers already run off the page's thread.
@@ -16,6 +23,8 @@ export interface Zipped {
 function refusal(cause: unknown): never {
   if (cause instanceof GainfulError) throw cause;
   if (messageOf(cause) === ERR_INVALID_PASSWORD) throw new GainfulError("password", "The password is wrong.", cause);
+  if (messageOf(cause) === ERR_UNSAFE_FILENAME)
+    throw new GainfulError("unreadable", "It holds a path that leaves its folder. Pack its files again.", cause);
   const message = `It is damaged, or not what its extension says (${messageOf(cause)}). Download or save it again.`;
   throw new GainfulError("unreadable", message, cause);
 }

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { GainfulError } from "../core/errors.ts";
 import type { Tensor, Tensors } from "../core/models.ts";
+import { sum } from "../core/numbers.ts";
 
 /** Named tensors, read one at a time so that a model is never whole in memory. */
 export interface Weights {
@@ -49,12 +50,15 @@ async function readHeader(file: Blob) {
 
 export async function readSafetensors(file: Blob): Promise<Weights> {
   const { entries, base } = await readHeader(file);
+  // Tensors that overlapped could take many times the file's size in memory.
+  const claimed = sum(Array.from(entries.values(), ({ data_offsets: [start, end] }) => Math.abs(end - start)));
+  if (claimed > file.size - base) throw damaged("the file is cut short");
   return {
     names: [...entries.keys()],
     async read(name) {
       const entry = entries.get(name);
       if (!entry) throw damaged(`there is no tensor named ${name}`);
-      const decode = DECODERS[entry.dtype];
+      const decode = Object.hasOwn(DECODERS, entry.dtype) && DECODERS[entry.dtype];
       if (!decode) throw damaged(`${name} is stored as ${entry.dtype}, not F32, F16 or BF16`);
       const [start, end] = entry.data_offsets;
       const bytes = await file.slice(base + start, base + end).arrayBuffer();

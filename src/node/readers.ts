@@ -3,11 +3,13 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Readers } from "../core/reading.ts";
 import { lazy } from "../core/task.ts";
+import { extensionOf } from "../documents/formats.ts";
 import { addedLanguages, readersFingerprint } from "../documents/ocr/languages.ts";
 import { drawPage, readDocument } from "../documents/read.ts";
 import type { Painter, Platform } from "../documents/reader.ts";
 import { unpack } from "../documents/unpack.ts";
 import { modelFiles as files, packageFolder } from "./paths.ts";
+import { overlookPdfRejections } from "./stray-rejections.ts";
 
 const MOST_OCR_WORKERS = 6;
 
@@ -25,11 +27,16 @@ export const nodePlatform: Platform = {
   }),
 };
 
+function platformFor(name: string): Platform {
+  if (extensionOf(name) === "pdf") overlookPdfRejections();
+  return nodePlatform;
+}
+
 export const nodeReaders: Readers = {
   fingerprint: (name) => readersFingerprint(files, name),
   read: (name, content, options, task = {}) =>
-    readDocument(name, content, { ...options, platform: nodePlatform, task }),
+    readDocument(name, content, { ...options, platform: platformFor(name), task }),
   draw: (name, content, page, password) =>
-    drawPage(name, content, page, { platform: nodePlatform, password, task: {} }),
+    drawPage(name, content, page, { platform: platformFor(name), password, task: {} }),
   unpack,
 };

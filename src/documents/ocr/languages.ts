@@ -40,8 +40,16 @@ function hasNetwork(data: ArrayBuffer): boolean {
 export async function addLanguage(files: Files, name: string, content: Blob): Promise<string> {
   checkLimit("bytes", content.size);
   const [, code, zipped] = FILE_NAME.exec(name) ?? [];
+  let size = 0;
+  const limited = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, controller) {
+      checkLimit("bytes", (size += bytes.length));
+      controller.enqueue(bytes);
+    },
+  });
   const stream = zipped ? content.stream().pipeThrough(new DecompressionStream("gzip")) : content.stream();
-  const data = await new Response(stream).arrayBuffer().catch(() => new ArrayBuffer(0));
+  const data = await new Response(stream.pipeThrough(limited)).arrayBuffer().catch(() => new ArrayBuffer(0));
+  checkLimit("bytes", size);
   if (!code || !hasNetwork(data)) {
     throw new GainfulError("unreadable", "It is not a language for Tesseract 4 or later, such as deu.traineddata.");
   }
