@@ -1,7 +1,8 @@
 import { defineConfig, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
-import { ISOLATION } from "./src/browser/isolation.ts";
 import { kernelsPlugin } from "./src/kernels/compile.ts";
+import { ISOLATION } from "./src/site/headers.ts";
+import { plainWorkersPlugin, policyPlugin } from "./src/site/plugins.ts";
 
 const rolldownOptions = { checks: { bundlerTimings: false } };
 
@@ -9,18 +10,30 @@ const app: UserConfig = {
   base: "./",
   appType: "mpa",
   server: { headers: ISOLATION },
-  preview: { headers: ISOLATION, strictPort: true, port: 4747 },
-  worker: { format: "es", rolldownOptions, plugins: () => [kernelsPlugin()] },
+  worker: { format: "es", rolldownOptions, plugins: () => [kernelsPlugin(), plainWorkersPlugin] },
   build: {
     outDir: "dist/app",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 8000,
     reportCompressedSize: false,
-    rolldownOptions: { ...rolldownOptions, input: ["index.html", "speed.html"] },
+    // A script's list of files to preload would be wrong once the library has been bundled again.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
+    rolldownOptions: {
+      ...rolldownOptions,
+      // The library for browsers shares the app's workers and their files.
+      input: { index: "index.html", speed: "speed.html", library: "src/browser/index.ts" },
+      preserveEntrySignatures: "exports-only",
+      output: { entryFileNames: ({ name }) => (name === "library" ? "library.js" : "assets/[name]-[hash].js") },
+    },
   },
   plugins: [
     // The development server serves workers with these plugins.
     kernelsPlugin(),
+    policyPlugin,
+    plainWorkersPlugin,
     VitePWA({
       strategies: "injectManifest",
       srcDir: "workers",

@@ -1,4 +1,4 @@
-import { expose, proxy, type Remote, transferHandlers, wrap } from "comlink";
+import { expose, transferHandlers, wrap } from "comlink";
 import { type ErrorCode, GainfulError, messageOf } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
 
@@ -6,36 +6,69 @@ import type { Task } from "../core/task.ts";
 
 interface RemoteTask {
   report(event: unknown): unknown;
-  aborted(): Promise<void>;
+  /** Whether it was aborted, once it has been or its call has ended. */
+  aborted(): Promise<boolean>;
 }
 
-const proxies = transferHandlers.get("proxy")!;
 const thrown = transferHandlers.get("throw")!;
 
-transferHandlers.set("task", {
-  canHandle: (value): value is Task<unknown> => value instanceof Object && ("signal" in value || "report" in value),
-  serialize({ signal, report }: Task<unknown>) {
+/** How engines and runtimes say that an allocation failed. */
+const OUT_OF_MEMORY = /out of memory|allocation failed|could not allocate|unable to grow|bad_alloc|memory\.grow/i;
+
+function workerError(detail: string): GainfulError {
+  const message = OUT_OF_MEMORY.test(detail)
+    ? "This device ran out of memory. Close other tabs, or use a smaller model or file, and try again."
+    : `A background worker crashed (${detail}). What was stored is safe. Try again.`;
+  return new GainfulError("back-end", message);
+}
+
+/** A task on its way to a worker. */
+class SentTask {
+  private readonly channel = new MessageChannel();
+  private readonly over = new AbortController();
+
+  constructor({ signal, report }: Task<unknown>) {
     const remote: RemoteTask = {
       report: async (event) => void (await report?.(event)),
       aborted: () =>
-        new Promise((resolve) => (signal?.aborted ? resolve() : signal?.addEventListener("abort", () => resolve()))),
+        new Promise((resolve) => {
+          if (signal?.aborted || this.over.signal.aborted) resolve(!!signal?.aborted);
+          signal?.addEventListener("abort", () => resolve(true), { signal: this.over.signal });
+          this.over.signal.addEventListener("abort", () => resolve(false));
+        }),
     };
-    return proxies.serialize(proxy(remote));
-  },
-  deserialize(port): Task<unknown> {
-    const remote = proxies.deserialize(port) as Remote<RemoteTask>;
-    const controller = new AbortController();
-    void remote.aborted().then(() => controller.abort());
+    expose(remote, this.channel.port1);
+  }
+
+  get port(): MessagePort {
+    return this.channel.port2;
+  }
+
+  /** Until the worker has its reply, both ends hold on to the channel and to all that the task refers to. */
+  release(): void {
+    this.over.abort();
+  }
+}
+
+const isTask = (value: unknown): value is Task<unknown> =>
+  value instanceof Object && ("signal" in value || "report" in value);
+
+transferHandlers.set("task", {
+  canHandle: (value): value is SentTask => value instanceof SentTask,
+  serialize: ({ port }: SentTask) => [port, [port]],
+  deserialize(port: MessagePort): Task<unknown> {
+    const [remote, controller] = [wrap<RemoteTask>(port), new AbortController()];
+    void remote.aborted().then((aborted) => aborted && controller.abort());
     return { signal: controller.signal, report: (event) => remote.report(event) };
   },
 });
 
 transferHandlers.set("throw", {
   canHandle: thrown.canHandle,
-  serialize: ({ value }: { value: unknown }) => [
-    { code: value instanceof GainfulError ? value.code : undefined, message: messageOf(value) },
-    [],
-  ],
+  serialize({ value }: { value: unknown }) {
+    const error = OUT_OF_MEMORY.test(messageOf(value)) ? workerError(messageOf(value)) : value;
+    return [{ code: error instanceof GainfulError ? error.code : undefined, message: messageOf(error) }, []];
+  },
   deserialize({ code, message }: { code?: ErrorCode; message: string }) {
     throw code ? new GainfulError(code, message) : new Error(message);
   },
@@ -54,7 +87,7 @@ export interface Connection<T> {
 }
 
 /** A worker's methods. If it crashes or is stopped they reject, where comlink's would wait for ever. */
-export function connect<T extends Api<T>>(worker: Worker): Connection<T> {
+export function connect<T extends Api<T>>(worker: Worker, onCrash?: (error: Error) => void): Connection<T> {
   const remote = wrap<Record<string, (...args: unknown[]) => unknown>>(worker);
   const waiting = new Set<(error: Error) => void>();
   let ended: Error | undefined;
@@ -65,15 +98,20 @@ export function connect<T extends Api<T>>(worker: Worker): Connection<T> {
   };
   worker.addEventListener("error", (event) => {
     event.preventDefault();
-    end(new GainfulError("back-end", event.message || "a worker could not start"));
+    end(workerError(event.message || "it could not start"));
+    onCrash?.(ended!);
   });
   const call = (method: string, args: unknown[]) =>
     new Promise((resolve, reject) => {
       if (ended) throw ended;
       waiting.add(reject);
-      remote[method]!(...args)
+      const sent = args.map((value) => (isTask(value) ? new SentTask(value) : value));
+      remote[method]!(...sent)
         .then(resolve, reject)
-        .finally(() => waiting.delete(reject));
+        .finally(() => {
+          waiting.delete(reject);
+          for (const value of sent) if (value instanceof SentTask) value.release();
+        });
     });
   const api = new Proxy({} as T, {
     get:

@@ -51,7 +51,8 @@ export function askingCalls(session: Session) {
     houseRules: () => houseRules(session.engine),
     saveHouseRules: (rules: Item[]) => saveHouseRules(session.engine, rules),
 
-    conversations: () => collection().conversations.list(),
+    conversations: async () => (await collection().conversations.list()).map(({ name }) => name),
+    conversation: (name: string) => collection().conversations.get(name),
     record: (name: string, turn: Turn) => collection().conversations.record(name, turn, true),
     deleteConversation: (name: string) => collection().conversations.delete(name),
 

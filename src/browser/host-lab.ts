@@ -2,8 +2,8 @@ import { align } from "../align/align.ts";
 import { exportAdapter, importAdapter, switchAdapter } from "../align/exchange.ts";
 import type { AlignOptions, AlignProgress } from "../align/run.ts";
 import type { Known } from "../collection/learned.ts";
-import { GainfulError } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
+import { checkLimit } from "../documents/limits.ts";
 import { type EvaluateOptions, type Method, type Outcome, outcomes } from "../evaluate/outcomes.ts";
 import type { KnownQuestion } from "../evaluate/questions.ts";
 import { writeSafetensors } from "../graphs/safetensors.ts";
@@ -16,7 +16,8 @@ const PROGRESS_INTERVAL_MS = 500;
 
 export function labCalls(session: Session) {
   const learned = () => session.engine.collection.learned;
-  /** Runs a job that trains, one at a time across tabs. It waits while questions are being answered. */
+  let running = 0;
+  /** Runs a job that trains. It waits while questions are being answered. */
   const training = <Progress, Result>(task: Task<Progress>, job: (task: Task<Progress>) => Promise<Result>) => {
     const { engine, models } = session;
     let shown = -Infinity;
@@ -31,19 +32,14 @@ export function labCalls(session: Session) {
       await Promise.all([engine.embed(), engine.models.generator()]);
       return job({ signal: task.signal, report });
     };
-    return navigator.locks.request(`${session.name}/tuning`, { ifAvailable: true }, async (lock): Promise<Result> => {
-      if (!lock)
-        throw new GainfulError(
-          "usage",
-          "This collection is being tuned or aligned, here or in another tab. Pause that first.",
-        );
-      return session.changing(surviving(run).finally(() => models.trainer.stop()));
-    });
+    running++;
+    return session.changing(surviving(run).finally(() => --running || models.trainer.stop()));
   };
   return {
     /** Keeps answers that the user says are right, for tuning. */
     confirm: (known: Known[]) => session.changing(learned().confirm(known)),
     async readQuestions(file: File): Promise<KnownQuestion[]> {
+      checkLimit("bytes", file.size);
       const { parseKnownQuestions } = await import("../evaluate/questions.ts");
       return parseKnownQuestions(file.name, new Uint8Array(await file.arrayBuffer()));
     },

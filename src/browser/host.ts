@@ -6,11 +6,14 @@ import { speedCalls } from "./host-speed.ts";
 import { type HostState, Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
 
-/** The engine as the page drives it. `start` comes first. */
+/** The engine as the page drives it. `watch` and `start` come first. */
 export function createHost() {
   const session = new Session();
   return {
-    start: (settings: Settings, task: Task<HostState>) => session.start(settings, task),
+    /** Reports the state for as long as the worker lives. */
+    watch: (task: Task<HostState>) => new Promise<never>(() => session.watch(task)),
+    start: (settings: Settings) => session.start(settings),
+    dismissNotices: async () => session.dismissNotices(),
     /** Agrees to the downloads that are waiting, and tries again whatever failed. */
     proceed: () => session.models.proceed().then(() => session.goOn()),
     ...libraryCalls(session),

@@ -1,4 +1,4 @@
-import { type Added, failure } from "../collection/importing.ts";
+import { type Added, failure, SCANS } from "../collection/importing.ts";
 import { sum } from "../core/numbers.ts";
 import { pace, stagedPace } from "../core/pace.ts";
 import type { InputFile, ReadProgress } from "../core/reading.ts";
@@ -23,6 +23,8 @@ interface Waiting extends Omit<InputFile, "password"> {
 }
 
 const PREFIX = "file-";
+/** The key of the file that was being read when the tab last closed, and how many times in a row that has been so. */
+const CUTS = "cuts";
 
 /** Files are stored as they are dropped and read in turn, so that a closed tab goes on where it stopped. */
 export class Inbox {
@@ -47,6 +49,23 @@ export class Inbox {
       this.show({ waiting: this.state.waiting + 1 });
     };
     await Promise.all(files.map((file) => keep(file).catch((error: unknown) => this.note(failure(file.name, error)))));
+  }
+
+  /** Whether a tab closed in the middle of an import. If it did so twice on one file, that file may be the cause. */
+  async findCut(): Promise<{ notice: string; twice: boolean } | undefined> {
+    const find = async () => {
+      const [next] = (await this.list()).filter(({ locked }) => !locked?.length);
+      if (!next) return undefined;
+      const last = await this.store.get<{ key: string; times: number }>("imports", CUTS);
+      const times = 1 + (last?.key === next.key ? last.times : 0);
+      await this.store.put("imports", CUTS, { key: next.key, times }).catch(() => {});
+      const notice =
+        times > 1
+          ? `The tab closed again before ${next.name} had been read, so the import is paused. If the tab crashed, split that file.`
+          : "An import was cut short, and goes on. If a file is missing afterwards, add them all again: those that are here are skipped.";
+      return { notice, twice: times > 1 };
+    };
+    return navigator.locks.request(this.lock, { ifAvailable: true }, (lock) => (lock ? find() : undefined));
   }
 
   /** Reads whatever waits. While paused, it only counts. */
@@ -83,9 +102,9 @@ export class Inbox {
   async discard(which: "locked" | "all"): Promise<void> {
     if (which === "all") this.pause();
     await this.running;
-    const locked = (await this.list()).filter((file) => file.locked?.length).map(({ key }) => key);
-    for (const key of which === "all" ? await this.store.keys("imports") : locked)
-      await this.store.delete("imports", key);
+    const files = (await this.list()).filter((file) => which === "all" || file.locked?.length);
+    const scans = which === "all" ? await this.store.keys("imports", SCANS) : [];
+    for (const key of [...files.map((file) => file.key), ...scans]) await this.store.delete("imports", key);
     await this.list();
   }
 
@@ -106,7 +125,6 @@ export class Inbox {
 
   private async readAll(signal: AbortSignal): Promise<void> {
     const files = (await this.list()).filter(({ locked }) => !locked?.length);
-    if (files.length) await this.engine.collection.refresh();
     const [total, secondsLeft] = [sum(files.map(({ content }) => content.size)), pace()];
     let done = 0;
     const finish = async ({ key, ...file }: (typeof files)[number]) => {

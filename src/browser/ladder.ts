@@ -45,6 +45,8 @@ export class Ladder<Loaded> {
   constructor(
     private readonly rungs: Rung<Loaded>[],
     private readonly onState: (state: LadderState) => void,
+    /** With nobody to ask, downloads start at once, and a failure with no rung left rejects until the next `get`. */
+    private readonly attended = true,
   ) {}
 
   /** Waits for as long as it takes, so that a question outlives a download or a failure. */
@@ -77,12 +79,13 @@ export class Ladder<Loaded> {
     const leave = (error: unknown) => {
       next ??= this.recover(error, retrying);
       this.current = next;
+      next.catch(() => (this.current = undefined));
       for (const resource of owned.splice(0)) resource.stop();
       return next;
     };
     try {
       const bytes = await rung.missingBytes();
-      if (bytes && !retrying) await this.pause({ phase: "consent", bytes });
+      if (bytes && !retrying && this.attended) await this.pause({ phase: "consent", bytes });
       this.show({ phase: "loading" });
       const loaded = await rung.load({
         report: (progress) => this.show({ phase: "loading", progress }),
@@ -109,6 +112,7 @@ export class Ladder<Loaded> {
     const [failed, lower] = [at(this.rungs, this.index), this.rungs[this.index + 1]];
     // The network or the disk may be at fault, so those get a second try before a smaller model does.
     if (!lower || (!retried && (hasCode(error, "download") || hasCode(error, "storage")))) {
+      if (!this.attended) throw error;
       await this.pause({ phase: "failed", error: sentence(error) });
       return this.climb(true);
     }

@@ -10,10 +10,14 @@ import { type Connection, connect } from "./bridge.ts";
 function readerWorker() {
   let connection: Connection<Reader> | undefined;
   return async <Result>(job: (api: Reader) => Promise<Result>, signal?: AbortSignal): Promise<Result> => {
-    connection ??= connect(new Worker(new URL("../../workers/reader.ts", import.meta.url), { type: "module" }));
+    const replace = () => (connection = undefined);
+    connection ??= connect(
+      new Worker(new URL("../../workers/reader.ts", import.meta.url), { type: "module" }),
+      replace,
+    );
     const { api, stop } = connection;
     const end = () => {
-      connection = undefined;
+      replace();
       stop();
     };
     signal?.addEventListener("abort", end);

@@ -143,7 +143,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
   return {
     name: model.name,
     device: "GPU",
-    missingBytes: () => webLlmMissingBytes(model, source),
+    missingBytes: () => webLlmMissingBytes(model),
     async load(climb) {
       const { api } = climb.own(connect<WebLlmService>(webLlmWorker()));
       await api.open(model, source, { report: climb.report });

@@ -5,7 +5,7 @@ import type { Languages } from "../core/models.ts";
 import { pace } from "../core/pace.ts";
 import { coalesced, createQueue, type Task } from "../core/task.ts";
 import { Engine } from "../engine/engine.ts";
-import { openIdbStore } from "../storage/idb-store.ts";
+import { type Ending, openIdbStore } from "../storage/idb-store.ts";
 import { progressOf, type Run, type TuneProgress } from "../tune/tune.ts";
 import { Inbox, type InboxState } from "./inbox.ts";
 import { surviving } from "./ladder.ts";
@@ -19,8 +19,12 @@ export interface HostState extends LadderStates, Listed {
   inbox?: InboxState;
   paused?: boolean;
   embeddingSeconds?: number;
-  /** Whether another tab has deleted the collection. */
-  deleted?: boolean;
+  /** Whether the browser had no such collection. */
+  created?: boolean;
+  /** Why the collection can no longer be used. */
+  ended?: { ending: Ending; message: string };
+  /** What was found cut short, and what has been done about it. */
+  notices?: string[];
   tuning?: { tuned: boolean; answers: number; paused?: TuneProgress };
   /** `id` is the generator that the adapter was trained for. */
   aligning?: { adapter?: { id: string; on: boolean }; paused?: AlignProgress };
@@ -35,8 +39,6 @@ export class Session {
   engine!: Engine;
   models!: ReturnType<typeof browserModels>;
   inbox!: Inbox;
-  /** The name of the collection's locks and of its channel to other tabs. */
-  name = "";
   /** Jobs that took turns token by token would keep evicting each other from the generator's cache. */
   readonly generating = createQueue();
   private otherTabs!: BroadcastChannel;
@@ -45,23 +47,32 @@ export class Session {
   private embedding = new AbortController();
   private readonly jobs = new Set<Promise<unknown>>();
 
-  /** The task goes on reporting the state for as long as the worker lives. */
-  async start(settings: Settings, task: Task<HostState>): Promise<void> {
+  watch(task: Task<HostState>): void {
     this.reporter = new Reporter<HostState>({}, (state) => task.report?.(state));
-    this.name = `gainful-collection/${settings.collection}`;
-    const collection = new Collection(await openIdbStore(settings.collection, () => this.show({ deleted: true })));
+  }
+
+  async start(settings: Settings): Promise<void> {
+    const name = `gainful-collection/${settings.collection}`;
+    const store = await openIdbStore(settings.collection, {
+      created: () => this.show({ created: true }),
+      ended: (ending, { message }) => this.show({ ended: { ending, message } }),
+    });
+    const collection = new Collection(store, (notice) => this.notify(notice));
     const languages = await collection.languages();
     this.models = browserModels(settings, languages, (ladders) => this.show(ladders));
     const { models } = this.models;
     this.engine = new Engine(collection, models, browserReaders());
-    this.inbox = new Inbox(this.engine, this.name, {
+    this.inbox = new Inbox(this.engine, name, {
       show: (inbox) => this.show({ inbox }),
       stored: () => this.stored(),
     });
     await collection.refresh();
     this.reporter.collection = collection;
-    this.otherTabs = new BroadcastChannel(this.name);
-    this.otherTabs.onmessage = coalesced(() => collection.refresh().then(() => this.catchUp()));
+    this.otherTabs = new BroadcastChannel(name);
+    this.otherTabs.onmessage = coalesced(() => this.inBackground(collection.refresh().then(() => this.catchUp())));
+    const cut = await this.inbox.findCut();
+    if (cut) this.notify(cut.notice);
+    if (cut?.twice) this.setPaused(true);
     this.show({ languages });
     this.goOn();
     this.inBackground(Promise.all([models.embedder(), models.extractor(), models.generator()]));
@@ -100,6 +111,14 @@ export class Session {
     return change.finally(() => this.changed());
   }
 
+  dismissNotices(): void {
+    this.show({ notices: [] });
+  }
+
+  private notify(notice: string): void {
+    this.show({ notices: [...new Set([...(this.reporter.state.notices ?? []), notice])] });
+  }
+
   private changed(): void {
     this.otherTabs.postMessage("changed");
     this.catchUp();
@@ -117,8 +136,8 @@ export class Session {
     while (performance.now() - this.storedAt < QUICK_FILE_MS) await new Promise((go) => setTimeout(go, QUICK_FILE_MS));
   }
 
-  private inBackground(job: Promise<unknown>): void {
-    job.catch((error: unknown) => hasCode(error, "aborted") || this.show({ problem: messageOf(error) }));
+  private inBackground(job: Promise<unknown>): Promise<unknown> {
+    return job.catch((error: unknown) => hasCode(error, "aborted") || this.show({ problem: messageOf(error) }));
   }
 
   private catchUp(): void {

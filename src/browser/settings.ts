@@ -1,8 +1,6 @@
 import type { ModelSource } from "../models/download.ts";
 
 export interface Settings {
-  /** The address that the app is served from. */
-  base: string;
   collection: string;
   source: ModelSource;
   /** `auto`, or the hub id of a catalogued ONNX generator. */

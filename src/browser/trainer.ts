@@ -1,17 +1,9 @@
-import { GainfulError } from "../core/errors.ts";
-import type { Adapter, ShippedAdapter, Student } from "../core/models.ts";
+import type { Student } from "../core/models.ts";
 import type { Policy } from "../core/policy.ts";
-import { readAdapter } from "../graphs/adapter.ts";
 import { type Connection, connect } from "./bridge.ts";
 import type { TrainerService } from "./network-services.ts";
 import type { Settings } from "./settings.ts";
 import { MODEL_THREADS } from "./threads.ts";
-
-export async function fetchAdapter(name: ShippedAdapter, { base }: Settings): Promise<Adapter> {
-  const response = await fetch(new URL(`selector/${name}.safetensors`, base)).catch(() => undefined);
-  if (response?.ok) return readAdapter(await response.blob());
-  throw new GainfulError("download", "The gain selector could not be loaded. Check the connection and try again.");
-}
 
 /** The worker that takes gradients. It starts on first use, and `stop` gives its memory back. */
 export class Trainer {

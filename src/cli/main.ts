@@ -10,6 +10,7 @@ import { evaluatingCommand } from "./evaluating.ts";
 import { exchangingCommands } from "./exchanging.ts";
 import { judgingCommands } from "./judging.ts";
 import { warn } from "./output.ts";
+import { servingCommand } from "./serving.ts";
 import { tuningCommand } from "./tuning.ts";
 import { workingCommands } from "./working.ts";
 
@@ -25,6 +26,7 @@ evaluatingCommand(program);
 tuningCommand(program);
 aligningCommand(program);
 exchangingCommands(program);
+servingCommand(program);
 
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -1,21 +1,14 @@
 /** The app's engine on a page's own thread, where its calls can be timed and its memory read. It shares the app's storage. */
-import { browserModels } from "../../../src/browser/model-ladders.ts";
-import { browserReaders } from "../../../src/browser/readers.ts";
-import { Collection } from "../../../src/collection/collection.ts";
+import { type Engine, open } from "../../../src/browser/index.ts";
 import { at } from "../../../src/core/lists.ts";
-import { Engine } from "../../../src/engine/engine.ts";
-import { openIdbStore } from "../../../src/storage/idb-store.ts";
 import { percentile, timedEach } from "../timing.ts";
 
 let engine: Engine;
 
 const probe = {
   async open(name: string) {
-    const collection = new Collection(await openIdbStore(name, () => {}));
-    await collection.refresh();
-    const settings = { base: location.href, collection: name, source: "", generator: "auto", gpu: "off" } as const;
-    engine = new Engine(collection, browserModels(settings, "english", () => {}).models, browserReaders());
-    if (collection.unembedded()) throw new Error("Some passages have no vectors");
+    engine = await open({ collection: name, models: [], gpu: false });
+    if (engine.collection.unembedded()) throw new Error("Some passages have no vectors");
     engine.searchKeywords("first");
   },
 

@@ -2,10 +2,13 @@ import { computed, effect, signal } from "@preact/signals";
 import { type Connection, connect } from "../../browser/bridge.ts";
 import type { Host } from "../../browser/host.ts";
 import type { HostState } from "../../browser/session.ts";
-import { hasCode, messageOf } from "../../core/errors.ts";
+import { GainfulError, hasCode, messageOf } from "../../core/errors.ts";
 import { sum } from "../../core/numbers.ts";
+import { throwIfAborted } from "../../core/task.ts";
 import { saveAppFiles } from "./offline.ts";
 import { currentSettings } from "./preferences.ts";
+
+const INSECURE = "Browsers give storage and threads only to a secure page. Open this one over HTTPS, or on localhost.";
 
 export const LADDERS = 3;
 export const state = signal<HostState>({});
@@ -16,16 +19,15 @@ export const ladders = computed(() =>
 );
 export const modelsReady = computed(() => ladders.value.filter(({ phase }) => phase === "ready").length === LADDERS);
 
-let connection: Connection<Host> | undefined;
-let started: Promise<void>;
+let started: Promise<Connection<Host>>;
+let stopping = new AbortController();
 
 /** The engine's worker, once its collection is open. */
-export async function engine(): Promise<Connection<Host>> {
-  await started;
-  return connection!;
+export function engine(): Promise<Connection<Host>> {
+  return started;
 }
 
-export function showProblem(error: unknown): void {
+export function showProblem(error: unknown): undefined {
   if (!hasCode(error, "aborted")) state.value = { ...state.value, problem: messageOf(error) };
 }
 
@@ -37,18 +39,30 @@ export function withEngine(job: (api: Host) => Promise<unknown>): Promise<unknow
 }
 
 export function stopEngine(): void {
-  connection?.stop();
+  stopping.abort();
 }
 
 /** Starts the engine afresh, as new model settings or another collection require. */
-export function startEngine(): void {
+export function startEngine(ready?: Promise<void>): void {
   stopEngine();
-  connection = connect<Host>(new Worker(new URL("../../../workers/engine.ts", import.meta.url), { type: "module" }));
+  stopping = new AbortController();
+  const { signal } = stopping;
   state.value = { documents: state.value.documents };
   const report = (next: HostState) => {
-    state.value = { documents: state.value.documents, ...next };
+    if (!signal.aborted) state.value = { documents: state.value.documents, ...next };
   };
-  started = connection.api.start(currentSettings(), { report });
+  const start = async () => {
+    await ready;
+    throwIfAborted({ signal });
+    if (!isSecureContext) throw new GainfulError("storage", INSECURE);
+    const worker = new Worker(new URL("../../../workers/engine.ts", import.meta.url), { type: "module" });
+    const connection = connect<Host>(worker, showProblem);
+    signal.addEventListener("abort", connection.stop);
+    connection.api.watch({ report }).catch(() => {});
+    await connection.api.start(currentSettings());
+    return connection;
+  };
+  started = start();
   started.catch(showProblem);
 }
 
@@ -56,7 +70,7 @@ export function startEngine(): void {
 export function proceed(): void {
   engine()
     .then(({ api }) => api.proceed())
-    .catch(startEngine);
+    .catch(() => startEngine());
 }
 
 effect(() => {

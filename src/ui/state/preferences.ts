@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Settings } from "../../browser/settings.ts";
 import { HUB } from "../../models/catalogue.ts";
+import { recalled, remember } from "./remembered.ts";
 
 const KEY = "gainful-preferences";
 
@@ -18,11 +19,7 @@ const DEFAULTS: Preferences = {
   theme: "system",
 };
 
-function saved(): Partial<Preferences> {
-  return JSON.parse(localStorage.getItem(KEY) ?? "{}");
-}
-
-export const preferences = signal<Preferences>({ ...DEFAULTS, ...saved() });
+export const preferences = signal<Preferences>({ ...DEFAULTS, ...recalled<Partial<Preferences>>(KEY) });
 
 /** A folder of models. A page cannot keep hold of one, and needs it only until the models are converted. */
 export const modelFolder = signal<File[]>([]);
@@ -33,19 +30,20 @@ export function prefer(change: Partial<Preferences>): void {
   const chosen = Object.entries(preferences.value).filter(
     ([name, value]) => DEFAULTS[name as keyof Preferences] !== value,
   );
-  localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(chosen)));
+  remember(KEY, Object.fromEntries(chosen));
 }
 
 export function forgetPreferences(): void {
-  localStorage.removeItem(KEY);
+  remember(KEY);
+}
+
+export function currentAddress(): string {
+  return new URL(preferences.value.address || HUB, location.href).href.replace(/\/+$/, "");
 }
 
 export function currentSettings(): Settings {
-  const { address, collection, generator, gpu } = preferences.value;
-  const source = modelFolder.value.length
-    ? modelFolder.value
-    : new URL(address || HUB, location.href).href.replace(/\/+$/, "");
-  return { base: new URL(".", location.href).href, collection, source, generator, gpu };
+  const { collection, generator, gpu } = preferences.value;
+  return { collection, generator, gpu, source: modelFolder.value.length ? modelFolder.value : currentAddress() };
 }
 
 effect(() => {

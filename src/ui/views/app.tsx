@@ -12,6 +12,7 @@ import { Imports } from "./imports.tsx";
 import { Lab } from "./lab.tsx";
 import { Library } from "./library.tsx";
 import { ModelStatus } from "./model-status.tsx";
+import { Notices } from "./notices.tsx";
 import { Results } from "./results.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Viewer } from "./viewer.tsx";
@@ -39,6 +40,7 @@ export function App() {
       <div class="columns">
         {hasDocuments && <Library />}
         <main>
+          <Notices />
           {hasDocuments ? page.value === "ask" && <AskBox /> : state.value.documents && <Welcome />}
           <Imports />
           <ModelStatus />

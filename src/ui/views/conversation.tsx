@@ -4,14 +4,16 @@ import {
   conversations,
   deleteConversation,
   exportConversation,
+  openConversation,
   turns,
 } from "../state/conversation.ts";
 import { AnswerBody } from "./answer-body.tsx";
 import { ExportButtons } from "./export-buttons.tsx";
+import { LongList } from "./long-list.tsx";
 
 function open(name?: string): void {
   clearQuestion();
-  conversationName.value = name;
+  openConversation(name);
   location.hash = "ask";
 }
 
@@ -27,7 +29,7 @@ export function ConversationList() {
         Conversations <span class="muted">{conversations.value.length}</span>
       </summary>
       <ul>
-        {conversations.value.map(({ name }) => (
+        {conversations.value.map((name) => (
           <li key={name}>
             <button
               type="button"
@@ -67,16 +69,20 @@ export function Thread() {
       {earlierTurns.value.length > 0 && (
         <details open={earlierTurns.value.length === turns.value.length}>
           <summary>Earlier in this conversation ({earlierTurns.value.length})</summary>
-          {earlierTurns.value.toReversed().map(({ asked, answer, erased }, i) => (
-            <article key={i}>
-              <h2 dir="auto">{asked}</h2>
-              {erased ? (
-                <p class="muted">This answer was deleted with the document that it quoted.</p>
-              ) : (
-                <AnswerBody answer={answer} />
-              )}
-            </article>
-          ))}
+          <LongList items={earlierTurns.value.toReversed()} atATime={20}>
+            {({ asked, answer, erased }, i) => (
+              <li key={i}>
+                <article>
+                  <h2 dir="auto">{asked}</h2>
+                  {erased ? (
+                    <p class="muted">This answer was deleted with the document that it quoted.</p>
+                  ) : (
+                    <AnswerBody answer={answer} />
+                  )}
+                </article>
+              </li>
+            )}
+          </LongList>
         </details>
       )}
     </section>

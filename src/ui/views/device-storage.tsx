@@ -5,7 +5,7 @@ import { sum } from "../../core/numbers.ts";
 import { modelBytes } from "../../models/catalogue.ts";
 import type { ModelProgress } from "../../models/prepare.ts";
 import { deleteEverything } from "../state/collections.ts";
-import { documents } from "../state/engine.ts";
+import { documents, showProblem } from "../state/engine.ts";
 import { loadPack, packedModels, savePack, withSupplies } from "../state/supplies.ts";
 import { FileButton } from "./file-button.tsx";
 import { useOutcome } from "./outcome.tsx";
@@ -24,7 +24,7 @@ async function persist(): Promise<string> {
 export function DeviceStorage() {
   const found = useSignal<Awaited<ReturnType<typeof survey>> | undefined>(undefined);
   const { run, working, busy, outcome } = useOutcome();
-  useEffect(() => void survey().then((now) => (found.value = now)), [busy, documents.value.length]);
+  useEffect(() => void survey().then((now) => (found.value = now), showProblem), [busy, documents.value.length]);
   const report = ({ model, done, total }: ModelProgress) =>
     working(`${model}: ${megabytes(done)} of ${megabytes(total)}`);
   const wipe = () =>

@@ -1,24 +1,24 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChild } from "preact";
 
-const AT_A_TIME = 100;
-
 /** A list that draws its first items, and more on request, so that thousands do not hold the page up. */
 export function LongList<Item>({
   items,
+  atATime = 100,
   children,
 }: {
   items: Item[];
+  atATime?: number;
   children(item: Item, i: number): ComponentChild;
 }) {
-  const shown = useSignal(AT_A_TIME);
+  const shown = useSignal(atATime);
   const rest = items.length - shown.value;
   return (
     <ul>
       {items.slice(0, shown.value).map(children)}
       {rest > 0 && (
         <li key="/more">
-          <button type="button" class="place-link" onClick={() => (shown.value += AT_A_TIME)}>
+          <button type="button" class="place-link" onClick={() => (shown.value += atATime)}>
             Show more ({rest.toLocaleString("en")} left)
           </button>
         </li>

@@ -40,7 +40,7 @@ export function ModelStatus() {
   const failures = ladders.value.flatMap((ladder) =>
     ladder.phase === "failed" ? [`${ladder.name}: ${ladder.error}`] : [],
   );
-  const problems = [...failures, state.value.problem ?? []].flat();
+  const problems = state.value.ended ? [] : [...new Set([...failures, state.value.problem ?? []].flat())];
   return (
     <>
       {ladders.value

@@ -3,6 +3,7 @@ import { GENERATORS, modelBytes, shortName } from "../../models/catalogue.ts";
 import { askAgain } from "../state/asking.ts";
 import { ladders, startEngine } from "../state/engine.ts";
 import { arriving } from "../state/library.ts";
+import { allowSource } from "../state/offline.ts";
 import { modelFolder, type Preferences, prefer, preferences } from "../state/preferences.ts";
 import { GPU_CHOICES } from "./gpu-choices.ts";
 import { CloseButton, Modal } from "./modal.tsx";
@@ -18,7 +19,7 @@ function save(form: HTMLFormElement): void {
   prefer(chosen);
   if (!modelsChanged && !folder.length) return;
   modelFolder.value = folder;
-  startEngine();
+  startEngine(allowSource());
   askAgain();
 }
 
@@ -60,6 +61,9 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
             defaultValue={address}
             pattern="https?://[\w.\-:\[\]]+(/\S*)?|\.?/[^\/\s]\S*"
             title="An address, or a path on this site"
+            onInput={({ currentTarget: field }) =>
+              field.setCustomValidity(URL.canParse(field.value, location.href) ? "" : "That is not an address.")
+            }
           />
         </label>
         <label>
