@@ -20,9 +20,9 @@ export function launch(profile: string, args: string[] = []) {
 }
 
 /** Points the app at the test host's models, as a user would. */
-export async function chooseModels(page: Page, generator: string, gpu = "auto"): Promise<void> {
+export async function chooseModels(page: Page, generator: string, gpu = "auto", address = "/models"): Promise<void> {
   await page.getByRole("button", { name: "Settings" }).click();
-  await page.getByLabel("Download models from").fill("/models");
+  await page.getByLabel("Download models from").fill(address);
   await page.getByLabel("Answering model").selectOption(generator);
   await page.getByLabel("Graphics processor").selectOption(gpu);
   await page.getByRole("button", { name: "Save" }).click();

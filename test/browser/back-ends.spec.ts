@@ -52,7 +52,7 @@ async function runSpeedTest(page) {
   await expect(button(page, "Remove notes.md")).toBeVisible();
 }
 
-test("the WebGPU graphs agree with WASM, and a lost worker steps down with the question", async ({ visit }) => {
+test("the WebGPU graphs agree with WASM, and a lost device steps down with the question", async ({ visit }) => {
   const page = await visit(["--enable-unsafe-webgpu"]);
   page.on("dialog", (dialog) => dialog.accept());
   await chooseModels(page, SMALL_GENERATOR.id);
@@ -80,11 +80,15 @@ test("the WebGPU graphs agree with WASM, and a lost worker steps down with the q
   expect(dot(gpu.codes, wasm.codes) / Math.hypot(...gpu.codes) / Math.hypot(...wasm.codes)).toBeGreaterThan(0.98);
   expect(gpu.codes).not.toEqual(wasm.codes);
 
-  await ask(page, "Which pier does the ferry leave from?");
   const worker = page.workers().find((each) => each.url().includes("onnx-webgpu"));
   await worker.evaluate(() => {
-    GPUBuffer.prototype.mapAsync = () => Promise.reject(new DOMException("Device lost", "AbortError"));
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function losing(...options) {
+      this.destroy();
+      return createCommandEncoder.apply(this, options);
+    };
   });
+  await ask(page, "Which pier does the ferry leave from?");
   await expect(page.getByText(/MiniLM failed on the GPU.*Now using MiniLM on the CPU/)).toBeVisible();
   await expect(answerOf(page, "gain")).toContainText("east");
 

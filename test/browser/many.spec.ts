@@ -1,22 +1,17 @@
-import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { ask, launch } from "../chromium.ts";
-import { button, storedRecords, test, textFile } from "./visit.ts";
+import { ask } from "../chromium.ts";
+import { button, expectImported, test, textFile } from "./visit.ts";
 
 test("hundreds of small documents are listed a hundred at a time, and all are found after a reload", async ({
-  host,
-  folder,
+  visit,
 }) => {
-  // No model is needed, and `visit` expects one to be fetched.
-  const context = await launch(join(folder, "profile"));
-  const [page] = context.pages();
-  await page.goto(host.app);
+  const page = await visit();
   const names = page.locator(".library .name");
   // More than one reply from the database holds.
   const files = Array.from({ length: 510 }, (_, i) => textFile(`berth-${100 + i}.txt`, `It takes ship S${100 + i}.`));
   await page.locator("input[multiple]").setInputFiles(files);
   await expect(page.getByText("510 documents")).toBeVisible();
-  await expect.poll(() => storedRecords(page, "imports")).toEqual([]);
+  await expectImported(page);
 
   await page.reload();
   await expect(page.getByText("510 documents")).toBeVisible();
@@ -29,5 +24,4 @@ test("hundreds of small documents are listed a hundred at a time, and all are fo
   await expect(page.getByText("509 documents")).toBeVisible();
   await ask(page, "Where is S608?");
   await expect(page.locator(".evidence-list > li")).toHaveText([/It takes ship S608/]);
-  await context.close();
 });

@@ -1,12 +1,22 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { TABLES } from "../../src/core/storage.ts";
+import { CATALOGUE, hubPath, MODEL_FILES } from "../../src/models/catalogue.ts";
 import { launch } from "../chromium.ts";
 import { staticHost } from "../static-host.ts";
 
-/** A static host, and a way to start Chromium on one profile. A request to any other origin fails the test. */
+/** The app's own files, and the models' in the hub's layout. Such an address has no room for anything of the user's. */
+function isPlainFile(url, host) {
+  const [, app, model] =
+    /^(?:\/tools\/gainful\/(.*)|\/models\/(.*))$/.exec(url.replace(host.origin, "").replace(/#.*/, "")) ?? [];
+  const models = CATALOGUE.flatMap((one) => MODEL_FILES.map((name) => hubPath(one, name)));
+  return url.startsWith("blob:") || models.includes(model) || (app !== undefined && existsSync(join("dist/app", app)));
+}
+
+/** A static host, and a way to start Chromium on one profile. Any request but for a plain file fails the test. */
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   folder: async ({}, use) => {
@@ -25,16 +35,16 @@ export const test = base.extend({
       const context = await launch(join(folder, "profile"), args);
       context.setDefaultTimeout(30_000);
       contexts.push(context);
-      context.on("request", (request) => requests.push(request.url()));
+      context.on("request", (request) => requests.push(request));
+      context.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().message));
       const [page] = context.pages();
       await page.goto(url);
       return page;
     });
     for (const context of contexts) await context.close();
-    // Requests from nested workers are seen too, or this check would mean little.
-    expect(requests).toContainEqual(expect.stringMatching(/model.safetensors|traineddata/));
-    expect(requests.filter((url) => new URL(url).origin !== host.origin)).toEqual([]);
+    const isOdd = (request) => !isPlainFile(request.url(), host) || request.method() !== "GET" || request.postData();
+    expect(requests.filter(isOdd).map((request) => request.url())).toEqual([]);
     expect(errors).toEqual([]);
   },
 });
@@ -43,16 +53,38 @@ export const button = (page, name) => page.getByRole("button", { name });
 export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-/** Every record of a table, with bytes as text and other typed arrays as plain lists. */
-export function storedRecords(page, table) {
-  return page.evaluate(async (name) => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open("gainful/default"));
-    const records = await result(database.transaction(name).objectStore(name).getAll());
-    database.close();
-    const plain = (array) => (array instanceof Uint8Array ? new TextDecoder().decode(array) : [...array]);
-    return JSON.parse(JSON.stringify(records, (_, value) => (ArrayBuffer.isView(value) ? plain(value) : value)));
-  }, table);
+/** Every record of some tables by key, with bytes as text and other typed arrays as plain lists. */
+export function storedTables(page, tables = TABLES) {
+  return page
+    .evaluate(async (names) => {
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open("gainful/default"));
+      const transaction = database.transaction(names);
+      const read = async (store) => {
+        const [keys, records] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
+        return [store.name, Object.fromEntries(keys.map((key, i) => [key, records[i]]))];
+      };
+      const all = Object.fromEntries(await Promise.all(names.map((name) => read(transaction.objectStore(name)))));
+      database.close();
+      const plain = (array) => (array instanceof Uint8Array ? new TextDecoder().decode(array) : [...array]);
+      return JSON.stringify(all, (_, value) => (ArrayBuffer.isView(value) ? plain(value) : value));
+    }, tables)
+    .then(JSON.parse);
+}
+
+export const storedRecords = async (page, table) => Object.values((await storedTables(page, [table]))[table]);
+
+export const addFiles = (page, files) => page.locator("input[multiple]").setInputFiles(files);
+
+/** Waits until no dropped file is left to read. */
+export async function expectImported(page) {
+  await expect(page.getByText(/files? to go/)).toHaveCount(0);
+  await expect.poll(async () => (await storedRecords(page, "imports")).filter(({ name }) => name)).toEqual([]);
+}
+
+export async function importArchive(page, file) {
+  await button(page, "Collections").click();
+  await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(file);
 }
 
 export async function expectAccessible(page) {
