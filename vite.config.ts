@@ -1,6 +1,7 @@
 import { defineConfig, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { kernelsPlugin } from "./src/kernels/compile.ts";
+import { runtimePlugin } from "./src/node/runtime-plugin.ts";
 import { ISOLATION } from "./src/site/headers.ts";
 import { plainWorkersPlugin, policyPlugin } from "./src/site/plugins.ts";
 
@@ -54,6 +55,7 @@ const app: UserConfig = {
 
 const node: UserConfig = {
   publicDir: false,
+  plugins: [runtimePlugin],
   build: {
     outDir: "dist/node",
     target: "node20",

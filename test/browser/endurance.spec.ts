@@ -52,7 +52,9 @@ async function surviveWorkers(page) {
 
   // A real allocation that fails, wherever a model's worker next makes an array.
   for (const worker of workersOf(page, "onnx-wasm"))
-    await worker.evaluate(() => void (Float32Array.prototype.slice = () => new ArrayBuffer(2 ** 52)));
+    await worker.evaluate(
+      () => void (Float32Array.prototype.slice = () => new WebAssembly.Memory({ initial: 1, maximum: 1 }).grow(1)),
+    );
   await ask(page, "When does Ann1 light the lamp?");
   await expect(page.getByRole("alert")).toContainText("This device ran out of memory. Close other tabs");
   await expect(async () => {

@@ -1,0 +1,21 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import type { Plugin } from "vite";
+import { packageFolder } from "./paths.ts";
+
+const RUNTIME = "onnxruntime-node";
+
+/**
+ * Puts ONNX Runtime in the built package. As a dependency, its install script would fetch CUDA libraries that nothing here
+ * uses, and fail the whole install wherever NuGet cannot be reached. transformers.js depends on it too, and so is bundled.
+ */
+export const runtimePlugin: Plugin = {
+  name: RUNTIME,
+  config: () => ({
+    ssr: { noExternal: ["@huggingface/transformers", "onnxruntime-common"], external: [RUNTIME, "sharp"] },
+  }),
+  writeBundle({ dir = "" }) {
+    const copy = join(dir, "node_modules", RUNTIME);
+    cpSync(packageFolder(RUNTIME), copy, { recursive: true, filter: (path) => !/_providers_|\.map$/.test(path) });
+  },
+};
