@@ -1,4 +1,5 @@
 /** One profile, through crashed workers, many questions, and killed tabs. Set QUESTIONS and KILLS for more of each. */
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
@@ -63,6 +64,9 @@ async function surviveWorkers(page) {
       .catch(() => {});
     await expect(answerOf(page, "gain").locator(".answer-text")).toContainText("dusk", { timeout: 1000 });
   }).toPass({ timeout: 90_000 });
+  // A worker that has yet to fail would do so in a later step.
+  await page.reload();
+  await ready(page);
 
   await addFiles(page, leaseFile("Cyd", 700));
   await expect(button(page, "Remove Cyd.md")).toBeVisible();
@@ -73,7 +77,21 @@ async function surviveWorkers(page) {
   await whole(page);
 }
 
-/** The megabytes of the page and all its workers, with their WebAssembly memory, after each quarter of the questions. */
+/** The resident megabytes of the tab's process, which holds its workers too, once their garbage has been collected. */
+async function residentMegabytes(page) {
+  const threads = [page, ...["engine", "reader", "onnx-wasm"].flatMap((name) => workersOf(page, name))];
+  // Channels between threads are freed at one end, and only then at the other.
+  for (const thread of [...threads, ...threads])
+    await thread.evaluate(() => gc({ execution: "async", flavor: "last-resort" }));
+  await page.waitForTimeout(1000);
+  const { processInfo } = await (await page.context().browser().newBrowserCDPSession()).send(
+    "SystemInfo.getProcessInfo",
+  );
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  return Math.max(...execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" }).match(/\d+/g)) / 1000;
+}
+
+/** The memory after each quarter of the questions. */
 async function memoryOverQuestions(page) {
   const sizes = [];
   page.on("dialog", (dialog) => dialog.accept());
@@ -86,8 +104,7 @@ async function memoryOverQuestions(page) {
     await ask(page, i % 5 ? `When does Ann${i % 8} pay in year ${i}?` : `Why does Eve${i - 4} light the lamp at dusk?`);
     await expect(button(page, "Stop")).toHaveCount(0);
     await expect(answerOf(page, "gain").locator(".answer-text")).toBeVisible();
-    if (i % (QUESTIONS / 4) === 0)
-      sizes.push(await page.evaluate(async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6));
+    if (i % (QUESTIONS / 4) === 0) sizes.push(await residentMegabytes(page));
   }
   return sizes;
 }
@@ -101,7 +118,7 @@ const JOBS = {
   },
   async removal(page) {
     page.once("dialog", (dialog) => dialog.accept());
-    const name = await page.locator(".library .name").last().textContent();
+    const name = await page.locator(".library li:has(input) .name").last().textContent();
     await button(page, `Remove ${name}`).dispatchEvent("click");
     return { ms: 30, mayLose: name };
   },
@@ -122,7 +139,7 @@ const JOBS = {
     await importArchive(page, path);
     const again = (next) =>
       importArchive(next, path).then(() => expect(next.getByText(/added, \d+ already/)).toBeVisible());
-    return { ms: 500, again, expected: files.map(({ buffer }) => `${buffer}`) };
+    return { ms: 200, again, expected: files.map(({ buffer }) => `${buffer}`) };
   },
 };
 
@@ -139,7 +156,7 @@ async function killed(page, url) {
 
 test("the page outlasts its workers, many questions, and being killed", async ({ visit, host, folder }) => {
   test.setTimeout(200_000 + 5000 * QUESTIONS + 30_000 * KILLS.length);
-  let page = await visit(["--enable-blink-features=ForceEagerMeasureMemory"]);
+  let page = await visit(["--js-flags=--expose-gc"]);
   await chooseModels(page, SMALL_GENERATOR.id);
   await addFiles(page, leaseFiles("Ann", 8, 900));
   await button(page, /^Download/).click();
@@ -153,7 +170,7 @@ test("the page outlasts its workers, many questions, and being killed", async ({
       console.log(
         `Megabytes after each quarter of ${QUESTIONS} questions: ${sizes.map((size) => size.toFixed(1)).join(", ")}`,
       );
-      expect(sizes.at(-1) - sizes[1]).toBeLessThan(20);
+      expect(sizes.at(-1) - sizes[1]).toBeLessThan(0.05 * sizes[1]);
       page.removeAllListeners("dialog");
     });
 
