@@ -61,3 +61,13 @@ test("text that runs on is cut between words", () => {
   expect(found).toHaveLength(3);
   expect(new Set(found.flatMap((sentence) => sentence.split(" ")))).toEqual(new Set(["lantern"]));
 });
+
+test("a contract's clauses are sentences with their headings, and one that runs on is cut at a comma", () => {
+  const clauses = [
+    "Either may end it if (i) rent is late.",
+    "(b) Notice of Exit. (i) It is written.",
+    "15.3 Law. It is Scots.",
+  ];
+  expect(split(clauses.join(" "))).toEqual(clauses);
+  expect(split(`${"the tenant pays, ".repeat(50)}and leaves.`)[0]).toMatch(/pays,$/);
+});

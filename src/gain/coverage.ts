@@ -9,7 +9,7 @@ import {
 } from "../core/documents.ts";
 import { at } from "../core/lists.ts";
 import { sum } from "../core/numbers.ts";
-import { refersBack, sentences } from "../core/sentences.ts";
+import { refersBack, runInHeading, sentences } from "../core/sentences.ts";
 import { shareIn, terms } from "../core/terms.ts";
 
 /** What gain selection needs from a collection's keyword index. */
@@ -42,7 +42,11 @@ export function parsePassage(passage: Passage): Parsed {
   const withTerms = ({ start, end }: Span) => ({ start, end, passage, terms: new Set(terms(text.slice(start, end))) });
   const name = LEAD.exec(text)?.[0];
   const lead = name && name.split(" ").length <= 10 ? withTerms({ start: 0, end: name.length }) : undefined;
-  const all = sentences(text).map(withTerms);
+  // A clause's heading helps to find it, but a small model that is shown one gives it as the answer.
+  const all = sentences(text).map(({ start, end }) => ({
+    ...withTerms({ start, end }),
+    start: start + runInHeading(text.slice(start, end)).length,
+  }));
   // A heading that was run into the text is no sentence of its own.
   const hasHeading =
     !!lead && all.length > 1 && /^(?: ?\([^()]{0,30}\))?[.:]?$/.test(text.slice(lead.end, at(all, 0).end));

@@ -87,7 +87,32 @@ export async function importArchive(page, file) {
   await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(file);
 }
 
+/** Tab reaches every control on show, and whatever a click opens holds a control that does the same. */
+async function expectReachable(page) {
+  const watch = await page.evaluateHandle(() => {
+    const [root, reached] = [document.querySelector("dialog[open]") ?? document, new Set([document.activeElement])];
+    const controls = [...root.querySelectorAll("button, a[href], input, select, textarea, summary")].filter(
+      (one) => one.checkVisibility() && !one.matches(":disabled, [type=radio]:not(:checked)"),
+    );
+    addEventListener("focusin", ({ target }) => reached.add(target));
+    const mouseOnly = [...root.querySelectorAll(".opens")].filter(
+      (one) => !one.closest("p, li").querySelector("button"),
+    );
+    const missed = () => [
+      ...mouseOnly,
+      ...controls.filter((one) => one.isConnected && !one.matches(":disabled") && !reached.has(one)),
+    ];
+    return { missed, count: controls.length, focused: document.activeElement };
+  });
+  const presses = 2 * (await watch.evaluate(({ count }) => count)) + 6;
+  for (let i = 0; i < presses && (await watch.evaluate(({ missed }) => missed().length)); i++)
+    await page.keyboard.press("Tab");
+  expect(await watch.evaluate(({ missed }) => missed().map(({ outerHTML }) => outerHTML))).toEqual([]);
+  await watch.evaluate(({ focused }) => focused.focus());
+}
+
 export async function expectAccessible(page) {
+  await expectReachable(page);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();

@@ -9,6 +9,7 @@ import { Place } from "./place.tsx";
 
 /** More places than this are counted, not named. */
 const MOST_PLACES = 6;
+const ENDING = /\p{P}$/u;
 
 function Mark({ citation, number }: { citation: Citation; number: number }) {
   return (
@@ -33,9 +34,13 @@ function Sentences({ answer: { answer, length, sentences } }: { answer: Answer }
     <Whole class="answer-text" data-length={length} dir="auto">
       {sentences.map(({ text, citations }, i) => (
         <Each key={i} title={length === "short" ? citations.map(({ quote }) => quote).join("\n") : undefined}>
-          {text}
-          {length === "long" &&
-            citations.map((one) => <Mark key={numberOf(one)} citation={one} number={numberOf(one)} />)}{" "}
+          {text.replace(ENDING, "")}
+          {/* A mark that wrapped by itself would seem to belong to the next sentence. */}
+          <span class="cited">
+            {ENDING.exec(text)?.[0]}
+            {length === "long" &&
+              citations.map((one) => <Mark key={numberOf(one)} citation={one} number={numberOf(one)} />)}
+          </span>{" "}
         </Each>
       ))}
     </Whole>

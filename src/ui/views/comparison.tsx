@@ -2,7 +2,7 @@ import { excerptText, passageKey } from "../../core/documents.ts";
 import { heading } from "../format.ts";
 import { inGainOrder, type Row, spansOf } from "../rows.ts";
 import { rows, type Side } from "../state/asking.ts";
-import { opening } from "./place.tsx";
+import { opening, Place } from "./place.tsx";
 import { Movement, RowScores, Scores } from "./scores.tsx";
 
 function Column({ side, order }: { side: Side; order: Row[] }) {
@@ -17,7 +17,7 @@ function Column({ side, order }: { side: Side; order: Row[] }) {
             <header>
               <h3>
                 <span class="muted">{(side === "gain" ? row.gainRank : row.relevanceRank) ?? "–"}</span>{" "}
-                {heading(row.passage)}
+                <Place source={row.passage} spans={spansOf(row, side)} label={heading(row.passage)} />
               </h3>
               {side === "gain" && <Movement row={row} />}
             </header>

@@ -44,7 +44,7 @@ function Item({ row, side, place }: { row: Row; side: Side; place: number }) {
           .filter((excerpt) => passageKey(excerpt.passage) !== key)
           .map((excerpt) => (
             <p key={`${passageKey(excerpt.passage)} ${excerpt.start}`} class="via" dir="auto">
-              With {heading(excerpt.passage)}:{" "}
+              With <Place source={excerpt.passage} spans={[inDocument(excerpt)]} label={heading(excerpt.passage)} />:{" "}
               <mark {...opening(excerpt.passage.document, [inDocument(excerpt)])}>{excerptText(excerpt)}</mark>
             </p>
           ))}

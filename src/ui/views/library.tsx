@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { Fragment } from "preact";
 import { counted } from "../../core/amounts.ts";
 import { FORMATS } from "../../documents/formats.ts";
 import { chosen } from "../state/asking.ts";
@@ -27,6 +28,8 @@ export function AddFiles({ primary }: { primary?: boolean }) {
   );
 }
 
+const folderOf = (name = "") => name.slice(0, name.lastIndexOf("/") + 1);
+
 function Entry({ name, passages }: { name: string; passages: number }) {
   const others = chosen.value.filter((other) => other !== name);
   const isChosen = others.length < chosen.value.length;
@@ -41,10 +44,11 @@ function Entry({ name, passages }: { name: string; passages: number }) {
       <button
         type="button"
         class="name"
+        aria-label={name}
         title={`${name}: ${counted(passages, "passage")}`}
         onClick={() => openDocument(name)}
       >
-        {name}
+        {name.slice(folderOf(name).length)}
       </button>
       <button
         type="button"
@@ -77,7 +81,14 @@ export function Library() {
           />
         )}
         <LongList items={matching}>
-          {({ name, passages }) => <Entry key={name} name={name} passages={passages} />}
+          {({ name, passages }, i) => (
+            <Fragment key={name}>
+              {folderOf(name) !== folderOf(matching[i - 1]?.name) && (
+                <li class="folder muted">{folderOf(name) || "No folder"}</li>
+              )}
+              <Entry name={name} passages={passages} />
+            </Fragment>
+          )}
         </LongList>
         <div class="actions">
           <AddFiles />

@@ -1,11 +1,21 @@
 import { type Passage, placeOf, type Span } from "../../core/documents.ts";
 import { openDocument } from "../state/viewer.ts";
 
+interface Props {
+  source: Pick<Passage, "document" | "page">;
+  spans: Span[];
+  label?: string;
+}
+
 /** Where some evidence stands. It opens the document there. */
-export function Place({ source, spans }: { source: Pick<Passage, "document" | "page">; spans: Span[] }) {
+export function Place({ source, spans, label = placeOf(source) }: Props) {
+  const open = (event: Event) => {
+    event.stopPropagation();
+    openDocument(source.document, spans);
+  };
   return (
-    <button type="button" class="place-link" onClick={() => openDocument(source.document, spans)}>
-      {placeOf(source)}
+    <button type="button" class="place-link" onClick={open}>
+      {label}
     </button>
   );
 }

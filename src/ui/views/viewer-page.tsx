@@ -31,7 +31,7 @@ export function PagePicture({ document, view: { part, boxes } }: { document: str
     );
   }
   if (!url) return <p class="muted working">Drawing page {part}…</p>;
-  const reveal = () => frame.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
+  const reveal = () => frame.current?.querySelector("mark")?.scrollIntoView({ block: "center", inline: "center" });
   return (
     <div class="picture" ref={frame}>
       <img src={url} alt={`Page ${part}`} onLoad={reveal} />
