@@ -48,6 +48,7 @@ test.each([
   ["checksum", (response) => response.end(content.toReversed())],
   ["web page", (response) => response.writeHead(200, { "Content-Type": "text/html" }).end("<html>Sign in</html>")],
   ["404", (response) => response.writeHead(404).end()],
+  ["429. Try again in 55 s", (response) => response.writeHead(429, { RateLimit: '"resolvers";r=0;t=55' }).end()],
   ["429. Try again later", (response) => response.writeHead(429).end()],
 ])("a bad download says %s, and leaves nothing behind", async (cause, bad) => {
   const [{ address }, files] = [await hub(bad, whole), diskFiles(scratch())];

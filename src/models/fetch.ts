@@ -19,7 +19,8 @@ export function isWebPage({ headers }: Response): boolean {
 }
 
 function refusal(url: string, { ok, status, headers }: Response): GainfulError {
-  const seconds = Number(headers.get("Retry-After"));
+  // The hub gives the wait in a header of its own.
+  const seconds = Number(headers.get("Retry-After") ?? /\bt=(\d+)/.exec(headers.get("RateLimit") ?? "")?.[1]);
   const later = seconds > 0 ? `Try again in ${seconds} s` : "Try again later";
   const outcome = ok
     ? "with a web page. Sign in to the network if it asks, or check the model source"

@@ -1,6 +1,7 @@
 import { existsSync, openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import * as v from "valibot";
 import { GainfulError, messageOf } from "../core/errors.ts";
 import { contentHash, sha256Of } from "../core/hash.ts";
 import { type Files, writeFile } from "../core/storage.ts";
@@ -22,7 +23,9 @@ async function describeFiles(describe: (name: ModelFile) => Promise<FileSpec>): 
 async function pinned(files: Files, key: unknown, describe: () => Promise<ModelSpec>): Promise<ModelSpec> {
   const path = `pinned/${await contentHash(key)}.json`;
   const saved = await files.read(path);
-  if (saved?.size) return JSON.parse(await saved.text());
+  // A write that was cut short leaves the start of one.
+  const read = v.safeParse(v.pipe(v.string(), v.parseJson()), await saved?.text());
+  if (read.success) return read.output as ModelSpec;
   const model = await describe();
   await writeFile(files, path, new Blob([JSON.stringify(model)]));
   return model;
@@ -39,6 +42,8 @@ async function describeHubModel(id: string, address: string): Promise<ModelSpec>
       });
     const first = await ask("manual");
     const { headers, status } = first.ok || first.headers.has("x-linked-size") ? first : await ask("follow");
+    if (status === 429 || status >= 500)
+      throw new GainfulError("download", `${url} answered ${status}. Try again later.`);
     if (status >= 400) {
       const remedy = "--generator takes a folder or a public hub id, with its weights in one model.safetensors";
       throw new GainfulError("not-found", `${url} answered ${status}. ${remedy}.`);

@@ -11,7 +11,7 @@ export const ISOLATION = {
 /** The hub sends large files from its own other hosts, and WebLLM's libraries are not on it. */
 function reachedFor(source: string): string[] {
   const { origin } = new URL(source);
-  return origin === HUB ? [HUB, "https://*.huggingface.co", "https://*.hf.co", `${LIBRARIES}/`] : [origin];
+  return origin === HUB ? [HUB, "https://*.hf.co", `${LIBRARIES}/`] : [origin];
 }
 
 /** Allows the app's own origin and, for a worker, the address that models come from. */

@@ -71,6 +71,8 @@ export async function withPdf<Result>(
     data,
     password,
     BinaryDataFactory,
+    // Left to itself, pdf.js may fetch those files and pass the factory over.
+    useWorkerFetch: false,
     ...factories(() => painter),
     verbosity: VerbosityLevel.ERRORS,
     maxImageSize: LIMITS.pixels.most,
