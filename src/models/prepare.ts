@@ -132,14 +132,14 @@ export async function prepare(
   }
   const { "model.safetensors": checkpoint, ...settings } = await obtainModel(files, source, recipe.model, task);
   const stored = await readSafetensors(checkpoint);
-  const seen = new Set<string>();
+  const [seen, total] = [new Set<string>(), modelBytes(recipe.model)];
+  const report = (share: number) =>
+    task.report?.({ model: shortName(recipe.model), stage: "convert", done: share * total, total });
   const weights: Weights = {
     names: stored.names,
     async read(name) {
       throwIfAborted(task);
-      const total = modelBytes(recipe.model);
-      const done = (total * seen.add(name).size) / stored.names.length;
-      await task.report?.({ model: shortName(recipe.model), stage: "convert", done, total });
+      await report(seen.add(name).size / stored.names.length);
       return stored.read(name);
     },
   };
@@ -151,5 +151,6 @@ export async function prepare(
   }
   for (const [name, file] of Object.entries(settings)) await writeFile(files, `${prepared.folder}/${name}`, file);
   await writeFile(files, `${prepared.folder}/${READY_FILE}`, new Uint8Array());
+  await report(1);
   return prepared;
 }
