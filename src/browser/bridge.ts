@@ -1,7 +1,6 @@
 import { expose, transferHandlers, wrap } from "comlink";
 import { type ErrorCode, GainfulError, messageOf } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
-import { runningWorkers } from "./running-workers.ts";
 
 /** What comlink cannot carry by itself: a task's signal and reports, and our errors' codes. */
 
@@ -91,12 +90,10 @@ export interface Connection<T> {
 export function connect<T extends Api<T>>(worker: Worker, onCrash?: (error: Error) => void): Connection<T> {
   const remote = wrap<Record<string, (...args: unknown[]) => unknown>>(worker);
   const waiting = new Set<(error: Error) => void>();
-  runningWorkers.add(worker);
   let ended: Error | undefined;
   const end = (error: Error) => {
     ended ??= error;
     worker.terminate();
-    runningWorkers.delete(worker);
     for (const reject of waiting) reject(ended);
   };
   worker.addEventListener("error", (event) => {

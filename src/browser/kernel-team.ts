@@ -3,7 +3,6 @@ import relaxed from "virtual:kernels/relaxed";
 import { chooseBuild, createMemory } from "../kernels/builds.ts";
 import { Heap } from "../kernels/heap.ts";
 import { Team } from "../kernels/team.ts";
-import { runningWorkers } from "./running-workers.ts";
 
 /** The kernels on this thread and on helpers, which end with it. A helper that cannot start is not waited for. */
 export async function startTeam(threads: number): Promise<Team> {
@@ -11,7 +10,6 @@ export async function startTeam(threads: number): Promise<Team> {
   const team = new Team(await chooseBuild({ relaxed, plain }, memory), new Heap(memory));
   for (let i = 1; i < threads; i++) {
     const helper = new Worker(new URL("../../workers/kernel-helper.ts", import.meta.url), { type: "module" });
-    runningWorkers.add(helper);
     helper.onerror = (event) => event.preventDefault();
     helper.postMessage(team.recruit());
   }
