@@ -4,7 +4,7 @@
  *   prepare               makes the collection `trained`, and `fit.jsonl` for `gainful align`
  *   watch                 beside that command, keeps its checkpoint from the end of the warm start
  *   train VARIANT STEPS   goes on from that checkpoint with one kind of rubric, and answers the `report` half
- *   answer NAME           answers it as `untrained`, `unpenalised`, `warm` or `trained`
+ *   answer NAME           answers it as `untrained`, `warm` or `trained`
  *
  * EVERY=3 answers one question in three.
  */
@@ -50,8 +50,6 @@ async function answer(adapter: Adapter | false): Promise<void> {
 const warm = async () => readAdapter(await openAsBlob(WARM));
 const ADAPTERS: Record<string, () => Promise<Adapter | false>> = {
   untrained: async () => false,
-  // An adapter that changes nothing shows what is owed to decoding without the penalty on repeats.
-  unpenalised: async () => toAdapter(await (await trained.models.policy()).start()),
   warm,
   trained: async () => (await trained.collection.learned.aligned())!.adapter,
 };
