@@ -58,7 +58,7 @@ const node: UserConfig = {
   plugins: [runtimePlugin],
   build: {
     outDir: "dist/node",
-    target: "node20",
+    target: "node26",
     rolldownOptions: { input: { gainful: "src/cli/main.ts", index: "src/index.ts" } },
   },
 };

@@ -1,4 +1,4 @@
-/** Whether reranking 20 candidates first loses evidence that reranking all 100 finds: `npx tsx bench/cascade.ts DATA`. */
+/** Whether reranking 20 candidates first loses evidence that reranking all 100 finds: `node bench/cascade.ts DATA`. */
 import { bootstrapInterval } from "../src/core/bootstrap.ts";
 import { evidenceText } from "../src/core/documents.ts";
 import { mean } from "../src/core/numbers.ts";

@@ -1,4 +1,4 @@
-/** Reading and retrieval on a folder of documents with an `expected.jsonl`: `tsx bench/documents.ts FOLDER [--answers]`. */
+/** Reading and retrieval on a folder of documents with an `expected.jsonl`: `node bench/documents.ts FOLDER [--answers]`. */
 import { openAsBlob } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";

@@ -3,15 +3,17 @@ import type { Page } from "@playwright/test";
 
 /** Passages a second, from choosing a file until all of it is read, indexed, embedded and stored. */
 export async function timeAdding(page: Page, name: string, lines: string[]): Promise<number> {
-  const timing = page.evaluate<number>(`new Promise((resolve) => {
-    let started, indexing;
+  const timing = page.evaluate(() => {
+    const { promise, resolve } = Promise.withResolvers<number>();
+    let [started, indexing] = [0, false];
     document.addEventListener("change", () => (started = performance.now()), { capture: true, once: true });
     const observer = new MutationObserver(() => {
       if (document.querySelector(".indexing")) indexing = true;
-      else if (indexing) resolve(performance.now() - started), observer.disconnect();
+      else if (indexing) resolve(performance.now() - started);
     });
     observer.observe(document.body, { subtree: true, childList: true });
-  })`);
+    return promise.finally(() => observer.disconnect());
+  });
   await page
     .locator("input[multiple]")
     .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
@@ -20,18 +22,22 @@ export async function timeAdding(page: Page, name: string, lines: string[]): Pro
 
 /** Milliseconds from an action until the frame after something first matches. Timed inside the page. */
 function timeUntil(page: Page, clicked: string, shown: string): Promise<number> {
-  return page.evaluate(`new Promise((resolve) => {
-    const [selector, started] = [${JSON.stringify(shown)}, performance.now()];
-    const before = document.querySelector(selector);
-    const observer = new MutationObserver(() => {
-      const found = document.querySelector(selector);
-      if (!found || found === before) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
-    });
-    observer.observe(document.body, { subtree: true, childList: true });
-    document.querySelector(${JSON.stringify(clicked)}).click();
-  })`);
+  return page.evaluate(
+    ({ clicked, shown }) => {
+      const { promise, resolve } = Promise.withResolvers<number>();
+      const [before, started] = [document.querySelector(shown), performance.now()];
+      const observer = new MutationObserver(() => {
+        const found = document.querySelector(shown);
+        if (!found || found === before) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
+      });
+      observer.observe(document.body, { subtree: true, childList: true });
+      document.querySelector<HTMLElement>(clicked)?.click();
+      return promise;
+    },
+    { clicked, shown },
+  );
 }
 
 /** Asks a new question, and flips the toggle while the other side is still being written. */

@@ -1,4 +1,4 @@
-/** How far int8 log perplexities lie from fp32's, on real prompts: `npx tsx bench/precision.ts DATA`. */
+/** How far int8 log perplexities lie from fp32's, on real prompts: `node bench/precision.ts DATA`. */
 import { wholePassage } from "../src/core/documents.ts";
 import { at } from "../src/core/lists.ts";
 import { mean } from "../src/core/numbers.ts";

@@ -1,4 +1,4 @@
-/** Times reading a long PDF beside bare pdf.js, as the best of three: `tsx bench/reading-speed.ts PDF`. */
+/** Times reading a long PDF beside bare pdf.js, as the best of three: `node bench/reading-speed.ts PDF`. */
 import { readFile } from "node:fs/promises";
 import { nodeReaders } from "../src/node/readers.ts";
 import { show, timed } from "./scale/timing.ts";

@@ -1,5 +1,5 @@
 /**
- * What 15 minutes of tuning do to a corpus's real questions: `tsx bench/tuning.ts DATA`. The corpus is the SQuAD
+ * What 15 minutes of tuning do to a corpus's real questions: `node bench/tuning.ts DATA`. The corpus is the SQuAD
  * articles that the dev questions are about, which no training question is. Tuning is not shown those questions.
  */
 import { rm } from "node:fs/promises";

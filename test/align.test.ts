@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { align } from "../src/align/align.ts";
 import { exportAdapter, importAdapter, switchAdapter } from "../src/align/exchange.ts";
@@ -38,9 +38,9 @@ function ruinous() {
   return { [`${name}.lora_A.weight`]: drawn(4, 576), [`${name}.lora_B.weight`]: drawn(576, 4) };
 }
 
-test("advantages keep the rewards' order, add up to nothing, and do not depend on the level", () => {
+test("advantages keep the rewards' order, add up to nothing, and do not depend on the level", async () => {
   const rewards = fc.array(fc.double({ min: 0, max: 1, noNaN: true }), { minLength: 4, maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(rewards, (group) => {
       const advantages = advantagesOf(group);
       expect(sum(advantages)).toBeCloseTo(0);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { quotable } from "../src/answer/quotable.ts";
 import { checkedReply } from "../src/answer/reply.ts";
@@ -38,8 +38,8 @@ const excerpts = fc.array(
   { minLength: 1 },
 );
 
-test("every quote stands in the passage that it cites", () => {
-  fc.assert(
+test("every quote stands in the passage that it cites", async () => {
+  await fc.assert(
     fc.property(excerpts, (evidence) => {
       const { sentences, passages } = reply("Marigold", evidence);
       expect(passages).toHaveLength(1);

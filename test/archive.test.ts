@@ -1,5 +1,5 @@
 import { openAsBlob, readdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readModelPack, writeModelPack } from "../src/archive/model-pack.ts";
 import { zipRecords } from "../src/archive/record-zip.ts";
@@ -66,7 +66,7 @@ test("an import overwrites nothing, and what it brings under a new name is delet
 test("an archive that is cut or altered is imported exactly or not at all", async () => {
   const from = await filled();
   const bytes = new Uint8Array(await (await archiveOf(from)).arrayBuffer());
-  const property = fc.asyncProperty(fc.noBias(fc.nat(bytes.length - 1)), fc.boolean(), async (place, cut) => {
+  const property = fc.property(fc.noBias(fc.nat(bytes.length - 1)), fc.boolean(), async (place, cut) => {
     const store = scratch();
     const to = await open({ store });
     const damaged = new Blob([cut ? bytes.slice(0, place) : bytes.with(place, bytes[place] ^ 1)]);

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Collection } from "../src/collection/collection.ts";
 import { addFiles } from "../src/collection/importing.ts";
@@ -138,7 +138,7 @@ test("of a changed file only the changed passages are embedded, and the vectors 
   const edits = fc.array(fc.tuple(fc.nat(149), fc.constantFrom("", "## New\n\nA crane", "## Other\n\nA shed")), {
     maxLength: 4,
   });
-  const property = fc.asyncProperty(edits, async (changes) => {
+  const property = fc.property(edits, async (changes) => {
     const [folder, embedder, fresh] = [scratch(), countingEmbedder(), await reopen(scratch())];
     const changed = Object.assign([...sections], Object.fromEntries(changes));
     const first = await reopen(folder);
@@ -188,7 +188,7 @@ test("a long text is viewed in parts that hold all of it, and a passage opens it
     expect(textOf(viewOf(record, [span]))).toContain(record.text.slice(span.start, span.end));
 });
 
-test("packed content comes back the same, whole and in any slice", () => {
+test("packed content comes back the same, whole and in any slice", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", "é", "’", "𝄞", "\ufeff"), maxLength: 900, size: "max" });
   const optional = (name, value) => fc.record({ [name]: value }, { requiredKeys: [] });
   const span = (...parts) =>
@@ -199,7 +199,7 @@ test("packed content comes back the same, whole and in any slice", () => {
     span(fc.record({ kind: fc.constantFrom(...BLOCK_KINDS) }), optional("level", fc.constant(2))),
   );
   const passages = fc.array(span(fc.record({ title: fc.constantFrom("", "A", "B") }), optional("id", fc.string())));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ text, blocks, passages }), (content) => {
       const packed = packContent(content);
       expect(unpackContent(packed)).toEqual(content);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../src/documents/limits.ts";
 import { PASSAGE_LENGTH, splitPassages } from "../src/documents/passages.ts";
@@ -22,7 +22,7 @@ describe("passages", () => {
     turnsPage: fc.constantFrom(false, false, true),
   });
 
-  test("are ordered and bounded, keep to one page, and lose no text", () => {
+  test("are ordered and bounded, keep to one page, and lose no text", async () => {
     const property = fc.property(fc.array(anyBlock, { maxLength: 15 }), (drafts) => {
       const builder = new TextBuilder();
       let page = 1;
@@ -49,7 +49,7 @@ describe("passages", () => {
         expect(passages.find((passage) => passage.start >= end)?.title).toContain(text.slice(start, end));
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test("carry the heading above them, and a heading with nothing under it is kept", async () => {

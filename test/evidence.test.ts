@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { evidenceText, excerptText, titled } from "../src/core/documents.ts";
 import { chooseEvidence } from "../src/engine/selection.ts";
@@ -51,7 +51,7 @@ test("a second hop follows a name into an untitled passage, whose excerpts keep 
   );
 });
 
-test("wherever a span lies, its place has its text, and the evidence around it holds it without overlaps", () => {
+test("wherever a span lies, its place has its text, and the evidence around it holds it without overlaps", async () => {
   const titledToo = collection(
     "Who mended the roof?",
     ["Roof", "The roof was mended by Ann Lee. It leaks."],
@@ -60,7 +60,7 @@ test("wherever a span lies, its place has its text, and the evidence around it h
   const cases = [roof, titledToo].flatMap(({ coverage, passages }) =>
     readingsOf(coverage, [passages[0]]).map((reading) => ({ coverage, reading })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...cases), fc.nat(), ({ coverage, reading }, n) => {
       const words = [...reading.input.text.matchAll(/\w+/g)];
       const { 0: word, index } = words[n % words.length];

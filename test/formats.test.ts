@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { unpack } from "../src/documents/unpack.ts";
 import { makeDocx, makeEpub, makePptx, makeXlsx, makeZip, paragraph, run, wordTable } from "./file-makers.ts";
@@ -66,7 +66,7 @@ describe("tables", () => {
       quoteAll: fc.boolean(),
       encoding: fc.constantFrom("utf8", "utf16le"),
     });
-    const property = fc.asyncProperty(saving, async ({ delimiter, end, title, gaps, quoteAll, encoding }) => {
+    const property = fc.property(saving, async ({ delimiter, end, title, gaps, quoteAll, encoding }) => {
       const lines = rows.map((row) =>
         row.map((cell) => (quoteAll || cell.includes(delimiter) ? `"${cell}"` : cell)).join(delimiter),
       );

@@ -1,7 +1,7 @@
 /** Our own parsers, given sound files with seeded damage. Set FUZZ for more runs of each, and SEED for others. */
 import { cpSync, openAsBlob, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bundlesIn, zipRecords } from "../src/archive/record-zip.ts";
 import { checkRecord } from "../src/archive/schemas.ts";
@@ -135,7 +135,7 @@ test.each(Object.keys(SEEDS))(
   async (format) => {
     const damage = await damager(await SEEDS[format]());
     expect((await read(`a.${format}`, damage([]))).passages).not.toEqual([]);
-    const property = fc.asyncProperty(edits, async (changes) => {
+    const property = fc.property(edits, async (changes) => {
       const reading = await outcome(() => read(`a.${format}`, damage(changes)));
       if (reading) checkRecord("documents", "key", { ...reading, id: "key", name: "a" });
     });
@@ -150,7 +150,7 @@ test.each([
   ],
   ["csv", 'id,question,answer\n1,"Who, then?",Ann'],
 ])("a damaged %s file of questions is refused, or gives questions", TIME, async (format, seed) => {
-  const property = fc.asyncProperty(edits, async (changes) => {
+  const property = fc.property(edits, async (changes) => {
     const rows = await outcome(() => parseMixedQuestions(`a.${format}`, damaged(seed, changes)));
     for (const { question } of rows ?? []) expect(question).toBeTypeOf("string");
   });
@@ -160,7 +160,7 @@ test.each([
 test("damaged safetensors are refused, or give tensors that fill their shapes and fit in the file", TIME, async () => {
   const tensors = { a: { shape: [2, 3], data: new Float32Array(6) }, b: { shape: [1], data: Float32Array.of(1) } };
   const seed = Buffer.from(await writeSafetensors(tensors).arrayBuffer());
-  const property = fc.asyncProperty(edits, fc.boolean(), async (changes, inHeader) => {
+  const property = fc.property(edits, fc.boolean(), async (changes, inHeader) => {
     const header = damaged(seed.subarray(8, -28), changes);
     const file = new Blob(
       inHeader ? [BigUint64Array.of(BigInt(header.length)), header, seed.subarray(-28)] : [damaged(seed, changes)],
@@ -220,7 +220,7 @@ test("an archive with a wrong value in a record is refused, or leaves a collecti
     new Int8Array(5),
     new Float32Array(384),
   );
-  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(seed)), place, wrong, async (table, at, value) => {
+  const property = fc.property(fc.constantFrom(...Object.keys(seed)), place, wrong, async (table, at, value) => {
     const records = structuredClone(seed);
     const places = records[table].flatMap((record) => placesIn(record, 1));
     const [holder, key] = places[at % places.length];
@@ -244,7 +244,7 @@ test("a damaged record of the index is named, or is done without, and never give
   const engine = await open({ store: seed });
   await importCollection(engine.collection, await openAsBlob("test/stores/format-4.gainful"));
   const [, passages] = await use(engine);
-  const property = fc.asyncProperty(fc.constantFrom("documents", "vectors"), edits, async (table, changes) => {
+  const property = fc.property(fc.constantFrom("documents", "vectors"), edits, async (table, changes) => {
     const store = scratch();
     cpSync(seed, store, { recursive: true });
     const path = join(store, "default", table, readdirSync(join(store, "default", table))[0]);

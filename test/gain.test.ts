@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { wholePassage } from "../src/core/documents.ts";
 import { seeded } from "../src/core/random.ts";
@@ -20,9 +20,9 @@ test("the contrast is taken before the softmax, over the whole vocabulary", () =
   expect(gainOf(1)).toBeCloseTo(-Math.LN2);
 });
 
-test("shifting either set of logits changes nothing", () => {
+test("shifting either set of logits changes nothing", async () => {
   const row = fc.float32Array({ minLength: 5, maxLength: 5, min: -8, max: 8, noNaN: true });
-  fc.assert(
+  await fc.assert(
     fc.property(row, row, fc.integer({ min: -200, max: 200 }), (seen, blind, shift) => {
       const measure = (a, b) => Math.log(contrastivePerplexity([a], [b], [2], 0.5));
       expect(

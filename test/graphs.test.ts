@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rotate, transposed } from "../src/graphs/matrices.ts";
 import { readSafetensors, writeSafetensors } from "../src/graphs/safetensors.ts";
@@ -11,7 +11,7 @@ const matrix = fc
 
 test("safetensors round-trip, and any shorter file is refused", async () => {
   await fc.assert(
-    fc.asyncProperty(matrix, matrix, fc.nat(), async (a, b, cut) => {
+    fc.property(matrix, matrix, fc.nat(), async (a, b, cut) => {
       const file = writeSafetensors({ a, b });
       expect(await (await readSafetensors(file)).read("b")).toEqual(b);
       const short = readSafetensors(file.slice(0, cut % file.size)).then((weights) => weights.read("b"));
@@ -29,9 +29,9 @@ test.each([
   expect([...(await (await readSafetensors(file)).read("x")).data]).toEqual(expected);
 });
 
-test("rotation keeps dot products and spreads an outlier", () => {
+test("rotation keeps dot products and spreads an outlier", async () => {
   const dot = (a, b) => a.reduce((total, x, i) => total + x * b[i], 0);
-  fc.assert(
+  await fc.assert(
     fc.property(values(128), values(128), (a, b) => {
       expect(dot(rotate(a.slice()), rotate(b.slice()))).toBeCloseTo(dot(a, b), 2);
     }),
@@ -39,8 +39,8 @@ test("rotation keeps dot products and spreads an outlier", () => {
   expect(Math.max(...rotate(new Float32Array(64).fill(8, 0, 1)))).toBeCloseTo(1);
 });
 
-test("transposing swaps rows and columns", () => {
-  fc.assert(
+test("transposing swaps rows and columns", async () => {
+  await fc.assert(
     fc.property(matrix, ({ shape: [rows, columns], data }) => {
       const result = transposed({ shape: [rows, columns], data }).data;
       expect(data.map((_, i) => result[(i % columns) * rows + Math.floor(i / columns)])).toEqual(data);

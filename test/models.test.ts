@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fitContext } from "../src/answer/context.ts";
 import { answerPrompt, STYLES } from "../src/answer/prompts.ts";
@@ -17,7 +17,7 @@ import { testEmbedder, testGenerator, testSelector } from "../src/models/self-te
 import { nodeModels } from "../src/node/models.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
 import { diskFiles } from "../src/storage/disk-files.ts";
-import sample from "../src/ui/sample.json";
+import sample from "../src/ui/sample.json" with { type: "json" };
 import { passage, sampleFiles } from "./fixtures.ts";
 import { decoderContract } from "./generator-contract.ts";
 
@@ -83,7 +83,7 @@ describe("the generator", () => {
     });
     const start = together.tokenize(texts[0]).slice(0, 34);
     await fc.assert(
-      fc.asyncProperty(calls, async (all) => {
+      fc.property(calls, async (all) => {
         for (const call of all) {
           const reads = call.map(([tail, n]) => ({ tokens: [...start, ...tail], count: 1 + (n % tail.length) }));
           const found = await together.branches(reads);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { terms } from "../src/core/terms.ts";
 import { compile } from "../src/kernels/compile.ts";
@@ -36,9 +36,9 @@ function plainBm25(texts, query) {
   );
 }
 
-test("BM25 over any documents equals plain BM25 over their passages, whatever came and went before or after", () => {
+test("BM25 over any documents equals plain BM25 over their passages, whatever came and went before or after", async () => {
   const change = fc.oneof(fc.array(text, { maxLength: 8 }), fc.nat());
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(change, { minLength: 8, maxLength: 30 }), fc.nat(), text, (changes, skipped, query) => {
       const [index, held, views] = [new KeywordIndex(), [], []];
       for (const texts of changes) {
@@ -66,8 +66,8 @@ test("long lists of passages are kept whole, and 100,000 like terms are told apa
   expect(index.search("fault E2999", 5).map((hit) => hit.passage.id)).toEqual(["fault e2999"]);
 });
 
-test("a search returns the highest scores, in order", () => {
-  fc.assert(
+test("a search returns the highest scores, in order", async () => {
+  await fc.assert(
     fc.property(documents, word, fc.integer({ min: 1, max: 5 }), (all, query, top) => {
       const expected = plainBm25(all.flat(), terms(query))
         .filter(Boolean)
@@ -79,10 +79,10 @@ test("a search returns the highest scores, in order", () => {
   );
 });
 
-test("the scan gives dot products at any width, and NaN for passages with no vector", () => {
+test("the scan gives dot products at any width, and NaN for passages with no vector", async () => {
   const vectorsOf = (width) =>
     fc.array(fc.float32Array({ minLength: width, maxLength: width, min: -1, max: 1, noNaN: true }), { minLength: 2 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 40 }).chain(vectorsOf), ([query, ...vectors]) => {
       const { codes, steps } = packVectors(vectors);
       const scores = new Float32Array(vectors.length + 1);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LONGEST_SENTENCE, sentences } from "../src/core/sentences.ts";
 
@@ -22,7 +22,7 @@ const piece = fc.oneof(
 );
 const anyText = fc.array(piece, { maxLength: 20 }).map((pieces) => pieces.join(""));
 
-test("sentences cover the asked stretch in order, trimmed and bounded, with whole characters", () => {
+test("sentences cover the asked stretch in order, trimmed and bounded, with whole characters", async () => {
   const property = fc.property(anyText, anyText, anyText, (before, inner, after) => {
     const text = before + inner + after;
     const spans = sentences(text, { start: before.length, end: before.length + inner.length });
@@ -36,7 +36,7 @@ test("sentences cover the asked stretch in order, trimmed and bounded, with whol
     }
     expect(bare(spans.map(({ start, end }) => text.slice(start, end)).join(""))).toBe(bare(inner));
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { readingGroups } from "../src/browser/reading-groups.ts";
 import { Reporter } from "../src/browser/reporter.ts";
@@ -37,10 +37,10 @@ test("calls during a coalesced job lead to one more run", async () => {
   expect(runs).toBe(2);
 });
 
-test("only small plain files of different names are read together, and the order is kept", () => {
+test("only small plain files of different names are read together, and the order is kept", async () => {
   const name = fc.constantFrom("a.txt", "b.md", "c.csv", "d.pdf", "e.docx", "f.zip");
   const file = fc.record({ name, content: fc.record({ size: fc.constantFrom(10, 10, 1e6) }) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(file), (files) => {
       const groups = readingGroups(files);
       expect(groups.flat()).toEqual(files);

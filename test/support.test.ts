@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { changeIn } from "../src/answer/changes.ts";
 import { claimsOf } from "../src/answer/claims.ts";
@@ -46,7 +46,7 @@ test.each([
   expect([claim.supported, claim.change, claim.citations]).toEqual([false, change, []]);
 });
 
-test("no sentence differs from itself, and any other number in it is a change", () => {
+test("no sentence differs from itself, and any other number in it is a change", async () => {
   const words = fc.constantFrom(
     "the pump",
     "Ann Lee",
@@ -62,7 +62,7 @@ test("no sentence differs from itself, and any other number in it is a change", 
     expect(changeIn(said(a), [said(a)], said(a))).toBeUndefined();
     expect(changeIn(said(b), [said(a)], said(a))).toBe(a === b ? undefined : "number");
   });
-  fc.assert(property);
+  await fc.assert(property);
 });
 
 test("a draft's false sentence gives way to its quote, an invented one goes, and a repeat is said once", async () => {
@@ -138,8 +138,8 @@ test.each([
   expect(await judgeAnswer(judge, rubricOf([{ text }]), reference)).toMatchObject([{ met }]);
 });
 
-test("the length penalty starts at nothing, never falls, and is capped", () => {
+test("the length penalty starts at nothing, never falls, and is capped", async () => {
   const ratio = fc.double({ min: 0, max: 50, noNaN: true });
-  fc.assert(fc.property(ratio, ratio, (a, b) => lengthPenalty(Math.min(a, b)) <= lengthPenalty(Math.max(a, b))));
+  await fc.assert(fc.property(ratio, ratio, (a, b) => lengthPenalty(Math.min(a, b)) <= lengthPenalty(Math.max(a, b))));
   expect([1.2, 3, 50].map(lengthPenalty)).toEqual([0, 0.02, 0.1]);
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
@@ -33,7 +33,7 @@ test("counts and sums are those of the whole table, however its numbers are writ
     port: fc.constantFrom("Wick", "Oban", "North Berwick"),
     cents: fc.integer({ min: -99_999, max: 999_999 }),
   });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(row, { minLength: 3, maxLength: 80 }),
     fc.constantFrom("en", "de"),
     async (rows, locale) => {
@@ -185,7 +185,7 @@ test("a conversation travels in an archive, and loses the answers of a removed d
   expect(await stored()).not.toContain("4471");
 });
 
-test("exported text never becomes a formula, a link or markup", () => {
+test("exported text never becomes a formula, a link or markup", async () => {
   const text = fc.array(
     fc.constantFrom(
       "=1+1",
@@ -215,7 +215,7 @@ test("exported text never becomes a formula, a link or markup", () => {
     const html = new MarkdownIt({ html: true }).disable("reference").render(exported("md", said, entries));
     expect(html.replace(/<\/?(?:h1|h2|p|ul|li)>/g, "")).not.toContain("<");
   });
-  fc.assert(property);
+  await fc.assert(property);
 });
 
 test("a removal is announced only once the store has lost all that came of the document", async () => {

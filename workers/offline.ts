@@ -56,7 +56,7 @@ async function stored(url: string): Promise<Response> {
 async function storeAll(): Promise<void> {
   await Promise.all([...keys.keys()].map(stored));
   const held = new Set((await (await caches.open(CACHE)).keys()).map(({ url }) => url));
-  if (![...keys.values()].every((key) => held.has(key))) throw new Error("Some of the app's files could not be saved");
+  if (!keys.values().every((key) => held.has(key))) throw new Error("Some of the app's files could not be saved");
 }
 
 async function dropOld(): Promise<void> {

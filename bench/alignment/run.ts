@@ -1,5 +1,5 @@
 /**
- * `tsx bench/alignment/run.ts DATA JOB`, where JOB is one of these. docs/alignment.md gives the whole sequence.
+ * `node bench/alignment/run.ts DATA JOB`, where JOB is one of these. docs/alignment.md gives the whole sequence.
  *
  *   prepare               makes the collection `trained`, and `fit.jsonl` for `gainful align`
  *   watch                 beside that command, keeps its checkpoint from the end of the warm start

@@ -1,4 +1,4 @@
-/** `tsx bench/alignment/table.ts [--axes] BASELINE NAME...`: each condition, and its paired change from the baseline. */
+/** `node bench/alignment/table.ts [--axes] BASELINE NAME...`: each condition, and its paired change from the baseline. */
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gauges } from "../../src/align/gauges.ts";

@@ -1,4 +1,4 @@
-/** Times features on one surface, after a build: `tsx bench/breadth/run.ts DATA page|command|library formats|COLLECTION`. */
+/** Times features on one surface, after a build: `node bench/breadth/run.ts DATA page|command|library formats|COLLECTION`. */
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { at } from "../../src/core/lists.ts";

@@ -1,4 +1,4 @@
-/** Steps a second of tuning and of alignment, from very short runs in Node: `tsx bench/breadth/training.ts DATA`. */
+/** Steps a second of tuning and of alignment, from very short runs in Node: `node bench/breadth/training.ts DATA`. */
 import { join } from "node:path";
 import { hasCode } from "../../src/core/errors.ts";
 import { at } from "../../src/core/lists.ts";

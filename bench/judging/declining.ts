@@ -1,4 +1,4 @@
-/** Declining: `tsx bench/judging/declining.ts DATA`. With `--fit`, the weights that spot a near miss are fitted instead. */
+/** Declining: `node bench/judging/declining.ts DATA`. With `--fit`, the weights that spot a near miss are fitted instead. */
 import { mean } from "../../src/core/numbers.ts";
 import { averageScore } from "../../src/core/scoring.ts";
 import type { Engine } from "../../src/engine/engine.ts";

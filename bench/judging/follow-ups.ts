@@ -1,4 +1,4 @@
-/** Recall at 5 for follow-ups on MTRAG: `tsx bench/judging/follow-ups.ts DATA [--fit]`. `--fit` shows the other half. */
+/** Recall at 5 for follow-ups on MTRAG: `node bench/judging/follow-ups.ts DATA [--fit]`. `--fit` shows the other half. */
 import { mean } from "../../src/core/numbers.ts";
 import type { KnownQuestion } from "../../src/evaluate/questions.ts";
 import { exchangesOf, queryFor, type Said } from "../../src/review/queries.ts";

@@ -1,4 +1,4 @@
-/** Long answers on CLAPnq: `tsx bench/judging/long.ts DATA`. With `--fit`, the choice of their sentences is fitted instead. */
+/** Long answers on CLAPnq: `node bench/judging/long.ts DATA`. With `--fit`, the choice of their sentences is fitted instead. */
 import { excerptText } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { mean } from "../../src/core/numbers.ts";

@@ -1,4 +1,4 @@
-/** How rewards agree with people on ASQA's pairs: `tsx bench/judging/rubrics.ts DATA [--fit]`. `--fit` shows the other half. */
+/** How rewards agree with people on ASQA's pairs: `node bench/judging/rubrics.ts DATA [--fit]`. `--fit` shows the other half. */
 import { mean } from "../../src/core/numbers.ts";
 import { lazyEach } from "../../src/core/task.ts";
 import { grade, writeRubric } from "../../src/grade/grading.ts";

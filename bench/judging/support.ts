@@ -1,4 +1,4 @@
-/** The support check: `tsx bench/judging/support.ts DATA`. With `--fit`, its weights are fitted on one half instead. */
+/** The support check: `node bench/judging/support.ts DATA`. With `--fit`, its weights are fitted on one half instead. */
 import { claimsOf } from "../../src/answer/claims.ts";
 import { sourcesOf } from "../../src/answer/reply.ts";
 import { wholePassage } from "../../src/core/documents.ts";

@@ -10,7 +10,7 @@ import { at, ranked } from "../../src/core/lists.ts";
 import { lazy } from "../../src/core/task.ts";
 import { GENERATOR, type ModelSpec } from "../../src/models/catalogue.ts";
 import { Tokenizer } from "../../src/models/tokenizer.ts";
-import sample from "../../src/ui/sample.json";
+import sample from "../../src/ui/sample.json" with { type: "json" };
 import { WARM_UP } from "../../src/ui/speed/stages.ts";
 import { sampleWorkload, type Workload } from "../../src/ui/speed/workload.ts";
 import { chooseModels, launch } from "../../test/chromium.ts";

@@ -55,16 +55,18 @@ export async function openCollection(page: Page, name: string, { empty = false }
 
 /** The page's clock, which starts at navigation, once an element has been drawn. */
 export function shownAt(page: Page, selector: string): Promise<number> {
-  return page.evaluate(`new Promise((resolve) => {
+  return page.evaluate((selector) => {
+    const { promise, resolve } = Promise.withResolvers<number>();
     const check = () => {
-      if (!document.querySelector(${JSON.stringify(selector)})) return;
+      if (!document.querySelector(selector)) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
     };
     const observer = new MutationObserver(check);
     observer.observe(document, { subtree: true, childList: true, attributes: true });
     check();
-  })`);
+    return promise;
+  }, selector);
 }
 
 /**
@@ -72,12 +74,16 @@ export function shownAt(page: Page, selector: string): Promise<number> {
  * the page of chosen files, it makes an object for each in the same task, and that part is given apart.
  */
 export async function longestTask(page: Page, job: () => Promise<unknown>) {
-  await page.evaluate(`globalThis.seen = { tasks: [] };
-    addEventListener("change", () => (seen.chosen ??= performance.now()), true);
-    globalThis.watcher ??= new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((task) => task.toJSON())));
-    watcher.observe({ type: "longtask" })`);
+  const watching = await page.evaluateHandle(() => {
+    const seen = { tasks: [] as PerformanceEntry[], chosen: 0 };
+    addEventListener("change", () => (seen.chosen ||= performance.now()), true);
+    new PerformanceObserver((list) => seen.tasks.push(...list.getEntries().map((task) => task.toJSON()))).observe({
+      type: "longtask",
+    });
+    return seen;
+  });
   await job();
-  const { tasks, chosen } = await page.evaluate<{ tasks: PerformanceEntry[]; chosen: number }>("seen");
+  const { tasks, chosen } = await watching.jsonValue();
   const choosing = tasks.find(({ startTime, duration }) => startTime < chosen && chosen < startTime + duration);
   const choosingMs = choosing ? chosen - choosing.startTime : 0;
   const durations = tasks.map((task) => task.duration - (task === choosing ? choosingMs : 0));
@@ -93,10 +99,13 @@ export async function importArchive(page: Page, archive: string): Promise<void> 
 
 /** Otherwise a question of an earlier run would be answered from the store. */
 export async function emptyCache(page: Page, collection: string): Promise<void> {
-  await page.evaluate(`new Promise((resolve) => {
-    indexedDB.open(${JSON.stringify(`gainful/${collection}`)}).onsuccess = ({ target: { result } }) => {
-      result.transaction("cache", "readwrite").objectStore("cache").clear().onsuccess = resolve;
-      result.close();
+  await page.evaluate((name) => {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const request = indexedDB.open(name);
+    request.onsuccess = () => {
+      request.result.transaction("cache", "readwrite").objectStore("cache").clear().onsuccess = () => resolve();
+      request.result.close();
     };
-  }).then(() => {})`);
+    return promise;
+  }, `gainful/${collection}`);
 }

@@ -1,5 +1,5 @@
 /**
- * A first visit's script, and a returning user's first answer: `tsx bench/scale/opening.ts DATA [COLLECTION…]`, after
+ * A first visit's script, and a returning user's first answer: `node bench/scale/opening.ts DATA [COLLECTION…]`, after
  * `bench/scale/page.ts` has made the collections.
  */
 import { readFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-/** Large collections in Chromium: `tsx bench/scale/page.ts DATA [few-100000 many-10000 …] [--only STEP]`, after a build. */
+/** Large collections in Chromium: `node bench/scale/page.ts DATA [few-100000 many-10000 …] [--only STEP]`, after a build. */
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Page } from "@playwright/test";

@@ -1,4 +1,4 @@
-/** The index's top 10 against a plain search in doubles: `tsx bench/scale/recall.ts DATA`. */
+/** The index's top 10 against a plain search in doubles: `node bench/scale/recall.ts DATA`. */
 import { join } from "node:path";
 import { titled } from "../../src/core/documents.ts";
 import { at, ranked } from "../../src/core/lists.ts";

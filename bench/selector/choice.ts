@@ -1,6 +1,6 @@
 /**
  * Fits the weights that choose among several answers, on the held-out train questions:
- * `tsx bench/selector/choice.ts DATA`. It prints Avg under five-fold cross-validation.
+ * `node bench/selector/choice.ts DATA`. It prints Avg under five-fold cross-validation.
  */
 import { writeFile } from "node:fs/promises";
 import { at } from "../../src/core/lists.ts";

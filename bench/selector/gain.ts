@@ -1,5 +1,5 @@
 /**
- * Distils a gain adapter from the committed labels: `tsx bench/selector/gain.ts DATA`, or with `--paper` the adapter
+ * Distils a gain adapter from the committed labels: `node bench/selector/gain.ts DATA`, or with `--paper` the adapter
  * of the paper's recipe. The other options make the variants that the figures compare, and need `--out FILE`.
  */
 import { parseArgs } from "node:util";

@@ -1,5 +1,5 @@
 /**
- * Measures gains for questions that have no labels yet: `tsx bench/selector/label.ts DATA SOURCE:ROWS...`.
+ * Measures gains for questions that have no labels yet: `node bench/selector/label.ts DATA SOURCE:ROWS...`.
  * With `--paper`, by the paper's recipe. Each run uses one thread, so give different sources to runs side by side.
  */
 import { parseArgs } from "node:util";

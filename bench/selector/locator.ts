@@ -1,4 +1,4 @@
-/** Trains the shipped locator on where the answers stand: `tsx bench/selector/locator.ts DATA`. */
+/** Trains the shipped locator on where the answers stand: `node bench/selector/locator.ts DATA`. */
 import { titled } from "../../src/core/documents.ts";
 import { at } from "../../src/core/lists.ts";
 import { gatherReadings } from "../../src/engine/weigh.ts";

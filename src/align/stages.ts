@@ -31,6 +31,10 @@ const [RATES, RISE] = [{ warming: 0.015, training: 0.002 }, 5];
 
 /** The stages of a run. Each changes the run only between steps, so it can be saved at any tick. */
 export class Stages {
+  private readonly learner: Learner;
+  private readonly run: AlignRun;
+  private readonly clock: Clock<AlignRun>;
+  private readonly quietly: Task;
   /** Nothing for a question that the documents do not answer, or that is too long to train on. */
   private readonly posed = lazyEach(async (asked: AlignQuestion) => {
     const problem = await pose(this.learner.engine, asked, this.run.variant).catch((error: unknown) => {
@@ -41,12 +45,12 @@ export class Stages {
       : undefined;
   });
 
-  constructor(
-    private readonly learner: Learner,
-    private readonly run: AlignRun,
-    private readonly clock: Clock<AlignRun>,
-    private readonly quietly: Task,
-  ) {}
+  constructor(learner: Learner, run: AlignRun, clock: Clock<AlignRun>, quietly: Task) {
+    this.learner = learner;
+    this.run = run;
+    this.clock = clock;
+    this.quietly = quietly;
+  }
 
   async take(asked: AlignQuestion): Promise<void> {
     const { training, heldOut } = this.run;

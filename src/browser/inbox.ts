@@ -28,18 +28,21 @@ const CUTS = "cuts";
 
 /** Files are stored as they are dropped and read in turn, so that a closed tab goes on where it stopped. */
 export class Inbox {
+  private readonly engine: Engine;
+  /** The name of a lock, so that one tab at a time reads a collection's files. */
+  private readonly lock: string;
+  private readonly listener: { show(state: InboxState): void; stored(): void };
   private state: InboxState = { waiting: 0, locked: [], notes: [] };
   private stopping = new AbortController();
   private running: Promise<void> = Promise.resolve();
   private password?: string;
   private serial = 0;
 
-  constructor(
-    private readonly engine: Engine,
-    /** The name of a lock, so that one tab at a time reads a collection's files. */
-    private readonly lock: string,
-    private readonly listener: { show(state: InboxState): void; stored(): void },
-  ) {}
+  constructor(engine: Engine, lock: string, listener: { show(state: InboxState): void; stored(): void }) {
+    this.engine = engine;
+    this.lock = lock;
+    this.listener = listener;
+  }
 
   async take(files: InputFile[]): Promise<void> {
     const keep = async (file: InputFile) => {

@@ -37,17 +37,20 @@ function sentence(error: unknown): string {
  * Nothing is downloaded, and nothing that failed is tried again, until `proceed` is called.
  */
 export class Ladder<Loaded> {
+  private readonly rungs: Rung<Loaded>[];
+  private readonly onState: (state: LadderState) => void;
+  /** With nobody to ask, downloads start at once, and a failure with no rung left rejects until the next `get`. */
+  private readonly attended;
   private index = 0;
   private current?: Promise<Loaded>;
   private resume?: () => void;
   private readonly notices: string[] = [];
 
-  constructor(
-    private readonly rungs: Rung<Loaded>[],
-    private readonly onState: (state: LadderState) => void,
-    /** With nobody to ask, downloads start at once, and a failure with no rung left rejects until the next `get`. */
-    private readonly attended = true,
-  ) {}
+  constructor(rungs: Rung<Loaded>[], onState: (state: LadderState) => void, attended = true) {
+    this.rungs = rungs;
+    this.onState = onState;
+    this.attended = attended;
+  }
 
   /** Waits for as long as it takes, so that a question outlives a download or a failure. */
   get(): Promise<Loaded> {

@@ -13,16 +13,18 @@ const DOCUMENTS_A_MILLISECOND = 10;
 
 /** Tells the page of a session's state and of its documents. The first change after a quiet spell goes at once. */
 export class Reporter<State extends object> {
+  readonly state: State;
+  private readonly send: (state: State & Listed) => unknown;
   /** Set once it is open. */
   collection?: Collection;
   private listedRevision?: number;
   private resting = false;
   private changed = false;
 
-  constructor(
-    readonly state: State,
-    private readonly send: (state: State & Listed) => unknown,
-  ) {}
+  constructor(state: State, send: (state: State & Listed) => unknown) {
+    this.state = state;
+    this.send = send;
+  }
 
   show(change: Partial<State>): void {
     Object.assign(this.state, change);

@@ -7,9 +7,12 @@ import { MODEL_THREADS } from "./threads.ts";
 
 /** The worker that takes gradients. It starts on first use, and `stop` gives its memory back. */
 export class Trainer {
+  private readonly settings: Settings;
   private connection?: Connection<TrainerService>;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(settings: Settings) {
+    this.settings = settings;
+  }
 
   async student(): Promise<Student> {
     const { api } = this.restart();

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { description, version } from "../../package.json";
+import manifest from "../../package.json" with { type: "json" };
 import { GainfulError, hasCode } from "../core/errors.ts";
 import { aligningCommand } from "./aligning.ts";
 import { askingCommands } from "./asking.ts";
@@ -16,7 +16,7 @@ import { workingCommands } from "./working.ts";
 
 const WRONG_USAGE = 2;
 
-const program = new Command("gainful").description(description).version(version).exitOverride();
+const program = new Command("gainful").description(manifest.description).version(manifest.version).exitOverride();
 documentCommands(program);
 askingCommands(program);
 judgingCommands(program);
@@ -29,7 +29,7 @@ exchangingCommands(program);
 servingCommand(program);
 
 // A reader such as `head` may close the pipe once it has enough.
-process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 try {
   await program.parseAsync();

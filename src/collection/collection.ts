@@ -35,6 +35,8 @@ export interface EmbedProgress {
  * each is written before it is shown.
  */
 export class Collection {
+  readonly store: Store;
+  private readonly onNotice: (notice: string) => void;
   readonly memo: Memo;
   readonly learned: Learned;
   readonly conversations: Conversations;
@@ -46,10 +48,9 @@ export class Collection {
   private readonly embedding = createQueue();
 
   /** `onNotice` hears of a change that was cut short, once it has been put right. */
-  constructor(
-    readonly store: Store,
-    private readonly onNotice: (notice: string) => void = () => {},
-  ) {
+  constructor(store: Store, onNotice: (notice: string) => void = () => {}) {
+    this.store = store;
+    this.onNotice = onNotice;
     const holds = (names: string[]) => this.holds(names);
     this.memo = new Memo(store, holds);
     this.conversations = new Conversations(store, holds);

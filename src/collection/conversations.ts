@@ -27,10 +27,13 @@ const erased = ({ asked }: Turn): Turn => ({ asked, answer: { ...declined(asked)
 
 /** A collection's saved conversations, by name. */
 export class Conversations {
-  constructor(
-    private readonly store: Store,
-    private readonly holds: (documents: string[]) => Promise<boolean>,
-  ) {}
+  private readonly store: Store;
+  private readonly holds: (documents: string[]) => Promise<boolean>;
+
+  constructor(store: Store, holds: (documents: string[]) => Promise<boolean>) {
+    this.store = store;
+    this.holds = holds;
+  }
 
   /** The latest first. */
   async list(): Promise<Conversation[]> {

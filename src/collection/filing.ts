@@ -22,13 +22,18 @@ function deletionsOf({ size, details: { id } }: Held): Change[] {
 
 /** Writes and deletes a document's records, all or none. One call at a time, across tabs and processes. */
 export class Filing {
-  constructor(
-    private readonly store: Store,
-    private readonly shelf: Shelf,
-    private readonly ledger: Ledger,
-    /** Deletes what was computed from a document, which has been replaced or is gone for good. */
-    private readonly forget: (name: string, forGood: boolean) => Promise<void>,
-  ) {}
+  private readonly store: Store;
+  private readonly shelf: Shelf;
+  private readonly ledger: Ledger;
+  /** Deletes what was computed from a document, which has been replaced or is gone for good. */
+  private readonly forget: (name: string, forGood: boolean) => Promise<void>;
+
+  constructor(store: Store, shelf: Shelf, ledger: Ledger, forget: (name: string, forGood: boolean) => Promise<void>) {
+    this.store = store;
+    this.shelf = shelf;
+    this.ledger = ledger;
+    this.forget = forget;
+  }
 
   async original({ details }: Held): Promise<Blob | undefined> {
     const bytes = await this.store.get<Uint8Array<ArrayBuffer>>("originals", details.id);

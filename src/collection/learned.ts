@@ -29,7 +29,11 @@ export type RunKind = keyof typeof RUNS;
 
 /** What a collection has been taught: confirmed answers, its tuned selector, its generator's adapter, and paused runs. */
 export class Learned {
-  constructor(private readonly store: Store) {}
+  private readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
 
   selector(): Promise<Adapter | undefined> {
     return this.store.get("learned", "selector");

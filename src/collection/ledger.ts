@@ -13,9 +13,12 @@ const KEY = "ledger";
 
 /** The record by which tabs and processes learn of each other's changes to the documents. */
 export class Ledger {
+  private readonly store: Store;
   private seen?: string;
 
-  constructor(private readonly store: Store) {}
+  constructor(store: Store) {
+    this.store = store;
+  }
 
   async read(): Promise<Entry & { isNews: boolean }> {
     const entry = (await this.store.get<Entry>("imports", KEY)) ?? { stamp: "" };

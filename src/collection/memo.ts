@@ -21,13 +21,15 @@ export interface MemoItem {
 
 /** Stored results of model calls: scores, gains and answers. Keys are hashes, so a stale value cannot be found. */
 export class Memo {
+  private readonly store: Store;
+  private readonly holds: (documents: string[]) => Promise<boolean>;
   /** The time that the stored values served so far once took, so that a repeated run can report its true cost. */
   savedMs = 0;
 
-  constructor(
-    private readonly store: Store,
-    private readonly holds: (documents: string[]) => Promise<boolean>,
-  ) {}
+  constructor(store: Store, holds: (documents: string[]) => Promise<boolean>) {
+    this.store = store;
+    this.holds = holds;
+  }
 
   /** A value for each item. `compute` gets only the items that are not stored yet. */
   async values<Item extends MemoItem, Value>(

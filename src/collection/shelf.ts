@@ -101,7 +101,7 @@ export class Shelf {
 
   /** Drops the vectors of every document that has any from another embedder. */
   keepVectorsOf(fingerprint: string): void {
-    if ([...this.embedders].every((embedder) => embedder === fingerprint)) return;
+    if (this.embedders.values().every((embedder) => embedder === fingerprint)) return;
     for (const held of this.documents) {
       if (held.vectors.every(({ embedder }) => embedder === fingerprint)) continue;
       this.count(held, -held.embedded);

@@ -15,14 +15,12 @@ export type ErrorCode =
 
 /** The one error type. `code` is for programs; `message` names the cause and the remedy. */
 export class GainfulError extends Error {
+  readonly code: ErrorCode;
   override readonly name = "GainfulError";
 
-  constructor(
-    readonly code: ErrorCode,
-    message: string,
-    cause?: unknown,
-  ) {
+  constructor(code: ErrorCode, message: string, cause?: unknown) {
     super(message, { cause });
+    this.code = code;
   }
 }
 

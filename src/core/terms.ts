@@ -57,7 +57,7 @@ export function terms(text: string): string[] {
 
 /** The share of `part` that is in `whole`. */
 export function shareIn(part: Set<string>, whole: Set<string>): number {
-  return part.size && [...part].filter((term) => whole.has(term)).length / part.size;
+  return part.size && part.intersection(whole).size / part.size;
 }
 
 export function termSet(text: string): Set<string> {

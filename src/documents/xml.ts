@@ -30,7 +30,11 @@ const COMPOUND_FILE = [0xd0, 0xcf, 0x11, 0xe0];
 
 /** A zip archive of XML parts, as Office files and EPUB books are. */
 export class Package {
-  private constructor(private readonly parts: Map<string, Zipped>) {}
+  private readonly parts: Map<string, Zipped>;
+
+  private constructor(parts: Map<string, Zipped>) {
+    this.parts = parts;
+  }
 
   static async open(bytes: Uint8Array<ArrayBuffer>): Promise<Package> {
     if (COMPOUND_FILE.every((byte, i) => bytes[i] === byte)) {

@@ -5,12 +5,17 @@ import type { Judge } from "../core/models.ts";
 
 /** The entailment model for one question and its sources. Each verdict is computed once and stored. */
 export class Checker implements Pick<Judge, "entailment"> {
-  constructor(
-    private readonly judge: Judge,
-    private readonly memo: Memo,
-    readonly question: string,
-    readonly sources: Source[],
-  ) {}
+  private readonly judge: Judge;
+  private readonly memo: Memo;
+  readonly question: string;
+  readonly sources: Source[];
+
+  constructor(judge: Judge, memo: Memo, question: string, sources: Source[]) {
+    this.judge = judge;
+    this.memo = memo;
+    this.question = question;
+    this.sources = sources;
+  }
 
   entailment(pairs: Parameters<Judge["entailment"]>[0]) {
     const scope = ["entailment", this.judge.fingerprint, this.question];

@@ -47,11 +47,15 @@ export interface Recalled extends Candidate {
 
 /** Adding, searching, ranking, answering and measuring. The page, the command and the library all run this. */
 export class Engine {
-  constructor(
-    readonly collection: Collection,
-    readonly models: Models,
-    private readonly readers: Readers,
-  ) {}
+  readonly collection: Collection;
+  readonly models: Models;
+  private readonly readers: Readers;
+
+  constructor(collection: Collection, models: Models, readers: Readers) {
+    this.collection = collection;
+    this.models = models;
+    this.readers = readers;
+  }
 
   /** Stores each good file and names the cause for each bad one. `embed` then completes the index. */
   add(files: InputFile[], task: AddTask = {}): Promise<Added[]> {

@@ -25,11 +25,15 @@ function byWords(question: string, text: string): number {
 
 /** The selector's three jobs for one question. Each score is computed once and stored. */
 export class Scorer {
-  constructor(
-    private readonly selector: Selector,
-    private readonly memo: Memo,
-    readonly question: string,
-  ) {}
+  private readonly selector: Selector;
+  private readonly memo: Memo;
+  readonly question: string;
+
+  constructor(selector: Selector, memo: Memo, question: string) {
+    this.selector = selector;
+    this.memo = memo;
+    this.question = question;
+  }
 
   async relevance(texts: Described<string>[]): Promise<number[]> {
     if (!this.selector.anyScript && isOtherScript(this.question))

@@ -70,14 +70,15 @@ export function inContext({ passage, lead }: Parsed, { start, end }: Span): Evid
 
 /** Measures how much of a question a text covers. Rare words count for more. */
 export class Coverage {
+  readonly question: string;
+  readonly keywords: Keywords;
   readonly asked: Set<string>;
   private readonly weights: Map<string, number>;
   private readonly parsed = new Map<Passage, Parsed>();
 
-  constructor(
-    readonly question: string,
-    readonly keywords: Keywords,
-  ) {
+  constructor(question: string, keywords: Keywords) {
+    this.question = question;
+    this.keywords = keywords;
     this.asked = new Set(terms(question));
     this.weights = new Map([...this.asked].map((term) => [term, keywords.rarity(term)]));
   }

@@ -57,9 +57,9 @@ function aboutness(name: Set<string>, { subject, lead, passage }: Parsed): numbe
 /** Searches again with each new name in a passage, together with what the passage leaves unanswered. */
 export function linksFrom(coverage: Coverage, source: Parsed): Link[] {
   const { asked, keywords } = coverage;
-  const unanswered = [...asked].filter((term) => !source.terms.has(term));
+  const unanswered = [...asked.difference(source.terms)];
   const cues = [...asked].filter((term) => !source.subject.has(term)).map((term) => term.slice(0, CUE_LETTERS));
-  const isNew = ({ name }: Named) => [...name].some((term) => !asked.has(term) && !source.subject.has(term));
+  const isNew = ({ name }: Named) => !name.difference(asked).isSubsetOf(source.subject);
   const linksFor = (from: Sentence, { name, before }: Named) => {
     const cued = before.some((term) => cues.includes(term.slice(0, CUE_LETTERS)));
     const rarity = Math.min(1, Math.max(...[...name].map((term) => keywords.rarity(term))) / keywords.rarity(""));

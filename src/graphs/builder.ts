@@ -57,6 +57,7 @@ export function valueInfo(name: string, type: "float" | "int", shape?: (number |
 
 /** Builds an ONNX graph. Values are known by name. Weights go to `sink` as they come and are not kept. */
 export class GraphBuilder {
+  private readonly sink: WeightSink;
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly tensors: MessageInitShape<typeof TensorProtoSchema>[] = [];
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
@@ -65,7 +66,9 @@ export class GraphBuilder {
   private count = 0;
   private written = 0;
 
-  constructor(private readonly sink: WeightSink) {}
+  constructor(sink: WeightSink) {
+    this.sink = sink;
+  }
 
   input(name: string, type: "float" | "int", shape: (number | string)[]): string {
     this.inputs.push(valueInfo(name, type, shape));

@@ -1,5 +1,5 @@
 /** Runs when the app is built: the app holds only the compiled kernels. */
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import type { Plugin } from "vite";
 import { lazyEach } from "../core/task.ts";
 import { type Build, MOST_PAGES } from "./builds.ts";
@@ -9,7 +9,7 @@ const PREFIX = "virtual:kernels/";
 /** Compiles a file of `assembly/`, which is written in AssemblyScript's subset of TypeScript. */
 export async function compile(name: string, features: string[], options: string[]): Promise<Uint8Array<ArrayBuffer>> {
   const { main } = await import("assemblyscript/asc");
-  const source = fileURLToPath(new URL(`assembly/${name}`, import.meta.url));
+  const source = join(import.meta.dirname, "assembly", name);
   let binary = new Uint8Array();
   const { error, stderr } = await main(
     [

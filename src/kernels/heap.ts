@@ -6,6 +6,7 @@ const ALIGNMENT = 64;
 
 /** Hands out blocks of a WASM memory, the lowest that fits first, so that a pass keeps reusing the same few. */
 export class Heap {
+  readonly memory: WebAssembly.Memory;
   /** In order of address. The last has no end. */
   private readonly gaps = [{ start: ALIGNMENT, end: Infinity }];
   private readonly sizes = new Map<number, number>();
@@ -13,7 +14,8 @@ export class Heap {
   private readonly buffers = new WeakSet<ArrayBufferLike>();
   private buffer: ArrayBufferLike;
 
-  constructor(readonly memory: WebAssembly.Memory) {
+  constructor(memory: WebAssembly.Memory) {
+    this.memory = memory;
     this.buffer = memory.buffer;
     this.buffers.add(this.buffer);
   }

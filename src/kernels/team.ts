@@ -67,17 +67,16 @@ export class Helper extends Member {
 
 /** Runs kernels, in a worker. Threads take shares as they become free, so a slow core or a late helper holds little up. */
 export class Team extends Member {
+  readonly heap: Heap;
   private readonly membership: Membership;
   /** How many threads it has. */
   size = 1;
 
-  constructor(
-    module: WebAssembly.Module,
-    readonly heap: Heap,
-  ) {
+  constructor(module: WebAssembly.Module, heap: Heap) {
     const board = heap.store(new Uint8Array(4 * BOARD_SIZE + 8 * JOB_SIZE));
     const membership = { module, memory: heap.memory, board, scratch: heap.allocate(SCRATCH_BYTES) };
     super(membership);
+    this.heap = heap;
     this.membership = membership;
   }
 

@@ -28,16 +28,17 @@ function longest(lists: number[][]): number[] {
 
 /** A decoder's keys and values for several sequences at once, with each shared start held once. */
 export class BranchCache {
+  private readonly slotSizes: number[];
+  private readonly space;
   private branches: Branch[] = [];
   private readonly layers: Float32Array[];
   /** How many slots have been computed. */
   length = 0;
 
   /** `slotSizes` has the number of values that one token has in each layer. */
-  constructor(
-    private readonly slotSizes: number[],
-    private readonly space = ORDINARY,
-  ) {
+  constructor(slotSizes: number[], space = ORDINARY) {
+    this.slotSizes = slotSizes;
+    this.space = space;
     this.layers = slotSizes.map(() => space.take(0));
   }
 

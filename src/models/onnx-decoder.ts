@@ -18,6 +18,8 @@ const CACHES = 2;
 const USEFUL_PREFIX = 32;
 
 export class OnnxDecoder implements AdaptableDecoder {
+  private readonly session: Session;
+  private readonly config: LlamaConfig;
   private readonly shape: LlamaShape;
   /** The most recently used comes first. */
   private caches: BranchCache[];
@@ -27,10 +29,9 @@ export class OnnxDecoder implements AdaptableDecoder {
   private readonly noFactors: Feeds;
   private readonly inTurn = createQueue();
 
-  constructor(
-    private readonly session: Session,
-    private readonly config: LlamaConfig,
-  ) {
+  constructor(session: Session, config: LlamaConfig) {
+    this.session = session;
+    this.config = config;
     this.shape = llamaShape(config);
     const slotSizes = new Array<number>(this.shape.layers).fill(2 * this.shape.kvHeads * this.shape.headSize);
     this.caches = Array.from({ length: CACHES }, () => new BranchCache(slotSizes, session.space));

@@ -19,6 +19,7 @@ const BERT_WORD = new RegExp(`[${ALONE}]|[^\\s${ALONE}]+`, "gu");
 const MOST_WORDS = 50_000;
 
 export class Tokenizer {
+  private readonly inner: PreTrainedTokenizer;
   private readonly controls: RegExp;
   private readonly pieces = new Map<string, number[]>();
   /** Ids that end a reply. */
@@ -37,12 +38,10 @@ export class Tokenizer {
     return new Tokenizer(new PreTrainedTokenizer(definition, config), definition);
   }
 
-  private constructor(
-    private readonly inner: PreTrainedTokenizer,
-    definition: { added_tokens: { content: string }[] },
-  ) {
+  private constructor(inner: PreTrainedTokenizer, definition: { added_tokens: { content: string }[] }) {
+    this.inner = inner;
     const controls = definition.added_tokens.map(({ content }) => content).filter((token) => /^[<[]./.test(token));
-    const escaped = controls.map((token) => token.replace(/[^\w]/g, "\\$&"));
+    const escaped = controls.map(RegExp.escape);
     this.controls = new RegExp(escaped.join("|") || "(?!)", "g");
     this.stops = new Set(this.inner.all_special_ids);
     this.end = this.inner.eos_token_id;

@@ -15,15 +15,18 @@ const PASS_TOKENS = 1024;
 const STEP_COST = 8;
 
 class WebLlmDecoder implements Decoder {
+  private readonly engine: WebLlmEngine;
+  private readonly shortcuts: Shortcuts;
+  private readonly contextTokens: number;
   /** The tokens in the engine's cache. While there are none, the cache is reset before use. */
   private held: number[] = [];
   private readonly inTurn = createQueue();
 
-  constructor(
-    private readonly engine: WebLlmEngine,
-    private readonly shortcuts: Shortcuts,
-    private readonly contextTokens: number,
-  ) {}
+  constructor(engine: WebLlmEngine, shortcuts: Shortcuts, contextTokens: number) {
+    this.engine = engine;
+    this.shortcuts = shortcuts;
+    this.contextTokens = contextTokens;
+  }
 
   logits(tokens: number[], count: number): Promise<Float32Array[]> {
     return this.inTurn(async () => {

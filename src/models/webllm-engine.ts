@@ -37,12 +37,14 @@ function recordOf(model: WebLlmModel): ModelRecord {
 
 /** One model on the GPU, with one cache of keys and values. Calls must not overlap. A failure is final. */
 export class WebLlmEngine {
+  private readonly model: WebLlmModel;
   private readonly inner: MLCEngine;
   private captured: Float32Array[] = [];
   private failure: GainfulError | undefined;
   private interrupt: ((cause: Error) => void) | undefined;
 
-  constructor(private readonly model: WebLlmModel) {
+  constructor(model: WebLlmModel) {
+    this.model = model;
     const capture: LogitProcessor = {
       processLogits: (logits) => {
         this.captured.push(logits.slice());

@@ -20,14 +20,13 @@ function arranged({ slots }: Postings, documents: Slots[]): { places: Int32Array
 
 /** BM25 over some documents, as if there were no others. Later changes to the collection do not affect it. */
 export class Bm25 {
+  private readonly postings: Postings;
   private readonly places: Int32Array;
   /** What each passage's length adds to the denominator. */
   private readonly norms: Float32Array;
 
-  constructor(
-    private readonly postings: Postings,
-    documents: Slots[],
-  ) {
+  constructor(postings: Postings, documents: Slots[]) {
+    this.postings = postings;
     const { places, count } = arranged(postings, documents);
     const norms = new Float32Array(count);
     for (const { first, lengths } of documents) norms.set(lengths, places[first]);

@@ -37,12 +37,16 @@ type Admits = (segment: Segment, index: number) => boolean;
 
 /** BM25 and an exact vector scan over some segments. Of equal scores, the earlier segment's comes first. */
 export class SearchIndex {
+  private readonly segments: Segment[];
+  private readonly keywords: Bm25;
+  private readonly only: Set<string> | undefined;
+
   /** `keywords` is over the same segments. With `only`, a search ranks exactly the passages with those ids. */
-  constructor(
-    private readonly segments: Segment[],
-    private readonly keywords: Bm25,
-    private readonly only?: Set<string>,
-  ) {}
+  constructor(segments: Segment[], keywords: Bm25, only?: Set<string>) {
+    this.segments = segments;
+    this.keywords = keywords;
+    this.only = only;
+  }
 
   rarity(term: string): number {
     return this.keywords.rarity(term);

@@ -1,5 +1,5 @@
 import { quantise } from "../core/numbers.ts";
-import kernelCode from "./dots.json";
+import kernelCode from "./dots.json" with { type: "json" };
 
 /** The vectors of consecutive passages, as int8 with one step size each. */
 export interface VectorBatch {
@@ -23,7 +23,7 @@ interface Kernel {
 const [DOTS, CODES, END] = [8192, 12288, 65520];
 const MOST_ROWS = (CODES - DOTS) / 4;
 
-const kernelBytes = Uint8Array.from(atob(kernelCode), (character) => character.charCodeAt(0));
+const kernelBytes = Uint8Array.fromBase64(kernelCode);
 const kernel = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes)).exports as unknown as Kernel;
 const { buffer } = kernel.memory;
 const [queryMemory, dots, codeMemory] = [

@@ -114,7 +114,7 @@ export function calculate(question: string, table: Table): Calculation | undefin
   const valueAt = (name: string | undefined, i: number) => numbers.get(name!)![i]!;
   const matching = [...body.keys()].filter(
     (i) =>
-      [...filters].every(([name, values]) => values.has(at(body, i).cells.get(name) ?? "")) &&
+      filters.entries().every(([name, values]) => values.has(at(body, i).cells.get(name) ?? "")) &&
       bounded.every((bound) => passes(valueAt(bound.column, i), bound.words, bound.limit)),
   );
   const conditions = [

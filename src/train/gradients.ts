@@ -9,9 +9,12 @@ export type Arrays = Record<string, np.Array>;
 
 /** All that tracing reads of an argument. A class, because jax-js takes a plain object for a tree of arguments. */
 class Placeholder {
+  readonly shape: number[];
   readonly dtype = "float32";
   readonly weakType = false;
-  constructor(readonly shape: number[]) {}
+  constructor(shape: number[]) {
+    this.shape = shape;
+  }
 }
 
 type Shapes = Record<string, { shape: number[] }>;

@@ -27,7 +27,7 @@ export class VaryingGraph extends GraphBuilder {
   }
 
   override integers(values: number[]): string {
-    const primeOf = (size: number) => [...this.sizes.keys()].find((prime) => size > 0 && size % prime === 0);
+    const primeOf = (size: number) => this.sizes.keys().find((prime) => size > 0 && size % prime === 0);
     if (!values.some(primeOf)) return super.integers(values);
     if (values.length > 1) {
       const each = values.map((size) => this.integers([size]));

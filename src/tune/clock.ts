@@ -23,15 +23,18 @@ export async function runAlone<Result>(engine: Engine, minutes: number | undefin
 
 /** Counts a run's time, and saves the run now and then. */
 export class Clock<Run extends Timed> {
+  private readonly engine: Engine;
+  private readonly kind: RunKind;
+  private readonly run: Run;
+  private readonly task: Task<Run>;
   private since = performance.now();
   private saved = performance.now();
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly kind: RunKind,
-    private readonly run: Run,
-    private readonly task: Task<Run>,
-  ) {
+  constructor(engine: Engine, kind: RunKind, run: Run, task: Task<Run>) {
+    this.engine = engine;
+    this.kind = kind;
+    this.run = run;
+    this.task = task;
     run.documents = engine.list().map(({ name }) => name);
   }
 

@@ -59,13 +59,15 @@ const EPOCHS = 2;
 const RATES = { network: 2e-4, features: 2e-3 };
 
 class Tuning {
+  private readonly engine: Engine;
+  readonly run: Run;
+  private readonly task: Task<TuneProgress>;
   readonly clock: Clock<Run>;
 
-  constructor(
-    private readonly engine: Engine,
-    readonly run: Run,
-    private readonly task: Task<TuneProgress>,
-  ) {
+  constructor(engine: Engine, run: Run, task: Task<TuneProgress>) {
+    this.engine = engine;
+    this.run = run;
+    this.task = task;
     this.clock = new Clock(engine, "tuning", run, { ...task, report: () => task.report?.(progressOf(run)) });
   }
 

@@ -2,10 +2,13 @@ import { childrenOf, Package, type Xml } from "../xml.ts";
 
 /** The parts that one part of an Office file refers to. */
 export class Links {
-  private constructor(
-    readonly file: Package,
-    private readonly targets: { id: string; type: string; path: string }[],
-  ) {}
+  readonly file: Package;
+  private readonly targets: { id: string; type: string; path: string }[];
+
+  private constructor(file: Package, targets: { id: string; type: string; path: string }[]) {
+    this.file = file;
+    this.targets = targets;
+  }
 
   static async of(file: Package, part: string): Promise<Links> {
     const list = part.replace(/[^/]*$/, "_rels/$&.rels");

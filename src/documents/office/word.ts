@@ -27,15 +27,17 @@ function unwrapped(parent: Xml, ...names: string[]): Xml[] {
 }
 
 class WordText {
+  private readonly styles: Styles;
+  private readonly notes: Map<string, Xml>;
   title?: string;
   readonly graphics: Xml[] = [];
   /** The start of a paragraph whose end was deleted, which the next one continues. */
   private carried = "";
 
-  constructor(
-    private readonly styles: Styles,
-    private readonly notes: Map<string, Xml>,
-  ) {}
+  constructor(styles: Styles, notes: Map<string, Xml>) {
+    this.styles = styles;
+    this.notes = notes;
+  }
 
   addAll(builder: TextBuilder, parent: Xml): void {
     for (const block of unwrapped(parent, "p", "tbl")) {

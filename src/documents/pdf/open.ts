@@ -1,6 +1,3 @@
-// pdf.js needs these two, and Node 20 lacks them.
-import "core-js/es/array-buffer/transfer-to-fixed-length.js";
-import "core-js/es/promise/with-resolvers.js";
 // Loading pdf.js's worker module here makes pdf.js run it in this thread, with no second worker to fetch.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";

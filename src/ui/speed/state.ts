@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Host } from "../../browser/host.ts";
 import { deleteIdbStore, SPEED_COLLECTION } from "../../storage/idb-store.ts";
 import { download } from "../download.ts";
-import sample from "../sample.json";
+import sample from "../sample.json" with { type: "json" };
 import { engine, LADDERS, ladders, showProblem, startEngine, state, stopEngine } from "../state/engine.ts";
 import { preferences } from "../state/preferences.ts";
 import { type Figure, STAGES, WARM_UP } from "./stages.ts";

@@ -4,7 +4,7 @@ import type { Added } from "../../collection/importing.ts";
 import { chunks } from "../../core/lists.ts";
 import type { InputFile } from "../../core/reading.ts";
 import { isClutter } from "../../documents/formats.ts";
-import sample from "../sample.json";
+import sample from "../sample.json" with { type: "json" };
 import { clearQuestion } from "./asking.ts";
 import { engine, showProblem, withEngine } from "./engine.ts";
 import { clearGrid } from "./grid.ts";

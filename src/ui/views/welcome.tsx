@@ -1,5 +1,5 @@
 import { FORMAT_NAMES } from "../../documents/formats.ts";
-import sample from "../sample.json";
+import sample from "../sample.json" with { type: "json" };
 import { ask } from "../state/asking.ts";
 import { documents } from "../state/engine.ts";
 import { addSample } from "../state/library.ts";
