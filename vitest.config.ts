@@ -6,7 +6,7 @@ export default defineConfig({
     include: ["test/*.test.ts"],
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    fileParallelism: false,
+    maxWorkers: 2,
     onUnhandledError: (error) => !isFromPdfJs(error),
   },
 });

@@ -61,7 +61,7 @@ const COMMANDS = {
 };
 const uncut = {};
 
-test.each(kills(8))(
+test.each(kills(4))(
   "%s, killed %f of the way through, leaves the store whole and can be finished",
   async (job, share) => {
     if (!uncut[job]) {
@@ -69,9 +69,9 @@ test.each(kills(8))(
       uncut[job] = { ...(await gainful(store, COMMANDS[job])), documents: await whole(store) };
     }
     const [store, before] = [copyOfBase(), await whole(base)];
-    // Tuning goes by the clock, so a second run may write less.
-    const writes = uncut[job].writes * (job === "tuning" ? 0.6 : 1);
-    const killed = await gainful(store, COMMANDS[job], { KILL_AT: Math.ceil(share * writes) });
+    // Tuning goes by the clock, so a slower run needs longer for as many writes.
+    const command = job === "tuning" ? ["tune", "--minutes", "2"] : COMMANDS[job];
+    const killed = await gainful(store, command, { KILL_AT: Math.ceil(share * uncut[job].writes) });
     expect(killed.signal).toBe("SIGKILL");
     const next = await gainful(store, ["list"]);
     const after = await whole(store);

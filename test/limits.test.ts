@@ -43,7 +43,7 @@ const PAST = {
   bytes: [
     ["add", "big.txt", 201e6],
     ["ask --questions", "big.jsonl", 3e9],
-    ["languages --add-ocr", "deu.traineddata.gz", () => Buffer.concat(Array(300).fill(gzipSync(Buffer.alloc(1e7))))],
+    ["languages --add-ocr", "deu.traineddata.gz", () => gzipSync(Buffer.alloc(1e9), { level: 1 })],
   ],
   characters: [["add", "echo.xlsx", echoingWorkbook]],
   pages: [["add", "long.pdf", manyPages]],

@@ -74,7 +74,7 @@ test("an import that was stopped keeps the pages that it had recognised, until i
   expect(await engine.add([file], { onPages: ({ done }) => seen.push(done) })).toMatchObject([{ status: "added" }]);
   expect(seen[0]).toBeGreaterThan(0);
   expect(engine.collection.record("a.pdf").text.match(/Berth \d/g)).toHaveLength(8);
-  expect(await engine.collection.store.keys("imports")).toEqual([]);
+  expect(await engine.collection.store.keys("imports")).toEqual(["ledger"]);
 });
 
 test("a language is added from its file, loaded beside English, and removed", async () => {

@@ -1,19 +1,24 @@
-/** Gets what the tests need: a browser, and the small models in the hub's layout. */
-import { execSync } from "node:child_process";
+/** Gets what the tests need: a browser, and the small models, in the hub's layout and converted. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { showModelProgress } from "../src/cli/output.ts";
-import { HUB, modelsFor, SMALL_GENERATOR } from "../src/models/catalogue.ts";
-import { obtainModel } from "../src/models/prepare.ts";
-import { modelFiles } from "../src/node/paths.ts";
+import { SMALL_GENERATOR } from "../src/models/catalogue.ts";
+import { nodeModels } from "../src/node/models.ts";
 import { findChromium } from "./chromium.ts";
 
-if (!findChromium()) {
+async function installChromium() {
   const debianAsRoot = process.getuid?.() === 0 && process.platform === "linux";
   const install = debianAsRoot
     ? "apt-get update -qq && apt-get install -y -qq chromium"
     : "npx playwright install chromium";
   console.log(`Chromium was not found (set CHROMIUM to its path). Running: ${install}`);
-  execSync(install, { stdio: "inherit" });
+  const [status] = await once(spawn(install, { shell: true, stdio: "inherit" }), "exit");
+  if (status !== 0) throw new Error("Chromium could not be installed. Install it yourself, and run the tests again.");
 }
-for (const model of modelsFor(["english"], SMALL_GENERATOR)) {
-  await obtainModel(modelFiles, HUB, model, { report: showModelProgress });
+
+async function prepareModels() {
+  const models = nodeModels({ generator: SMALL_GENERATOR.id, onProgress: showModelProgress });
+  for (const name of ["embedder", "selector", "extractor", "judge", "generator"]) await models[name]();
 }
+
+await Promise.all([findChromium() ?? installChromium(), prepareModels()]);

@@ -99,3 +99,6 @@ export function answerPrompt(generator: Generator, length: AnswerLength, questio
   const examples = length === "short" && isClosed(question) ? [...style.examples, YES_EXAMPLE] : style.examples;
   return generator.prompt(messages({ ...style, examples }, question, evidence));
 }
+
+/** The examples that a short answer's prompt starts with. They are read ahead of the first question. */
+export const examplesPrompt = (generator: Generator) => answerPrompt(generator, "short", "", "");

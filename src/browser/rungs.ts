@@ -1,5 +1,5 @@
 import type { Converter } from "../../workers/converter.ts";
-import { answerPrompt } from "../answer/prompts.ts";
+import { examplesPrompt } from "../answer/prompts.ts";
 import type { Decoder, Embedder, Extractor, Generator, Judge, Languages, Selector } from "../core/models.ts";
 import { lazy } from "../core/task.ts";
 import { GENERATOR, GENERATORS, hubPath, type ModelSpec, shortName } from "../models/catalogue.ts";
@@ -113,9 +113,6 @@ function guarded(decoder: Decoder, climb: Climb): Decoder {
   return { logits: (tokens, count) => climb.guard(decoder.logits(tokens, count)) };
 }
 
-/** The examples that a short answer's prompt starts with. They are read ahead of the first question. */
-const examples = (generator: Generator) => answerPrompt(generator, "short", "", "");
-
 function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
   const recipe = generatorRecipe(model);
   return {
@@ -133,7 +130,7 @@ function onnxRung(model: ModelSpec, { source }: Settings): Rung<Generator> {
         branches: (reads) => whenOpen(() => api.branches(reads)),
         trace: (adapter, reads) => whenOpen(() => api.trace(adapter, reads)),
       });
-      await api.holdPrefix(prepared, examples(generator));
+      await api.holdPrefix(prepared, examplesPrompt(generator));
       return generator;
     },
   };
@@ -150,7 +147,7 @@ function webLlmRung(model: WebLlmModel, { source }: Settings): Rung<Generator> {
       const identity = { fingerprint: `${model.id}@${model.revision}`, contextTokens: model.contextTokens };
       const generator = createGenerator(guarded(api, climb), await readWebLlmTokenizer(model, source), identity);
       await testGenerator(generator);
-      await generator.logits(examples(generator), 1);
+      await generator.logits(examplesPrompt(generator), 1);
       return generator;
     },
   };

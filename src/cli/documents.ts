@@ -33,7 +33,7 @@ async function addFile(engine: Engine, name: string, path: string, options: Read
   try {
     const file = { name, content: await openFile(path), origin: await realpath(path) };
     let rows = await engine.add([{ ...file, password: options.password }], { onPages: showPages });
-    for (let locked: Added | undefined; (locked = rows.find((row) => row.locked)); ) {
+    for (let locked: Added | undefined; (locked = rows.find((row) => row.locked));) {
       const password = await askPassword(locked.file);
       if (!password) break;
       options.password = password;

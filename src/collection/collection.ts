@@ -178,7 +178,7 @@ export class Collection {
   embed(embedder: Embedder, task: Task<EmbedProgress> = {}): Promise<void> {
     return this.embedding(async () => {
       this.dropVectorsUnlessFrom(embedder);
-      for (let done = 0; this.shelf.unfinished.size; ) {
+      for (let done = 0; this.shelf.unfinished.size;) {
         throwIfAborted(task);
         const { batches, count } = await embedNext(this.shelf.unfinished, embedder);
         await this.changing(() => this.filing.saveVectors(batches));

@@ -12,7 +12,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export function packText(text: string): PackedText {
   const bytes = new TextEncoder().encode(text);
   const places = new Uint32Array(2 * Math.ceil(text.length / STRIDE));
-  for (let byte = 0, unit = 0, stride = 0; byte < bytes.length; ) {
+  for (let byte = 0, unit = 0, stride = 0; byte < bytes.length;) {
     const lead = bytes[byte]!;
     const next = unit + (lead < 0xf0 ? 1 : 2);
     if (next > stride * STRIDE) places.set([unit, byte], 2 * stride++);

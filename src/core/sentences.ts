@@ -44,7 +44,7 @@ function sentenceLength(window: string): number {
 /** The sentences of a stretch of text, without the space around them. A line break ends a sentence. */
 export function sentences(text: string, within: Span = { start: 0, end: text.length }): Span[] {
   const found: Span[] = [];
-  for (let start = within.start; start < Math.min(within.end, text.length); ) {
+  for (let start = within.start; start < Math.min(within.end, text.length);) {
     const window = text.slice(start, Math.min(start + WINDOW, within.end));
     const piece = window.slice(0, sentenceLength(window));
     const first = piece.search(/\S/);

@@ -3,7 +3,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { ModelProtoSchema, type NodeProto, NodeProtoSchema, ValueInfoProtoSchema } from "onnx-buf";
 import { at } from "../core/lists.ts";
 import type { Tensor } from "../core/models.ts";
-import { valueInfo } from "./builder.ts";
+import { INT64, valueInfo } from "./builder.ts";
 import { FUSED, firstAdaptedLayer, inputNames } from "./lora.ts";
 import { rotate } from "./matrices.ts";
 
@@ -21,7 +21,7 @@ function parse(bytes: Uint8Array) {
   const products = all("MatMulIntegerToFloat");
   /** Two for each layer, and then the last. */
   const norms = all("SimplifiedLayerNormalization");
-  return { model, graph, stored, makers, userOf, products, norms, layers: norms.length >> 1 };
+  return { model, graph, stored, makers, userOf, all, products, norms, layers: norms.length >> 1 };
 }
 
 /** The same graph, with inputs for the factors that are added to the upper layers' matrices. Rank 0 adds nothing. */
@@ -52,6 +52,18 @@ export function withAdapterInputs(bytes: Uint8Array): Uint8Array {
   graph.node = graph.node.flatMap((one) => [one, ...(added.get(one) ?? [])]);
   graph.node.push(node("Identity", [at(at(norms, 2 * firstAdaptedLayer(layers)).input, 0)], FROZEN_STATES));
   graph.output.push(create(ValueInfoProtoSchema, valueInfo(FROZEN_STATES, "float")));
+  return toBinary(ModelProtoSchema, model);
+}
+
+/**
+ * The same graph, with the shapes that it reshapes to declared as optional inputs, and so unknown until it runs. Otherwise
+ * ONNX Runtime spends seconds on opening it, comparing each buffer's shape with all the earlier ones to find none alike.
+ */
+export function withOpenShapes(bytes: Uint8Array): Uint8Array {
+  const { model, graph, all } = parse(bytes);
+  const type = { value: { case: "tensorType", value: { elemType: INT64 } } } as const;
+  for (const name of new Set(all("Reshape").map(({ input }) => at(input, 1))))
+    graph.input.push(create(ValueInfoProtoSchema, { name, type }));
   return toBinary(ModelProtoSchema, model);
 }
 

@@ -1,6 +1,7 @@
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import { lazy } from "../core/task.ts";
 import { GraphBuilder, WEIGHTS_FILE } from "../graphs/builder.ts";
+import { withOpenShapes } from "../graphs/llama-parts.ts";
 import { GRAPH_FILE } from "./prepare.ts";
 import { type OpenGraph, type OpenSession, wrapSession } from "./session.ts";
 
@@ -38,7 +39,7 @@ const saturates = lazy(async () => {
 export function nodeSessions(root: string, threads: number): OpenSession {
   return async ({ folder }, graph, edited) => {
     const path = `${root}/${folder}/${graph}`;
-    return open(edited ?? `${path}/${GRAPH_FILE}`, threads, await saturates(), edited && path);
+    return open(edited ? withOpenShapes(edited) : `${path}/${GRAPH_FILE}`, threads, await saturates(), edited && path);
   };
 }
 

@@ -1,5 +1,6 @@
 import { openAsBlob } from "node:fs";
 import { availableParallelism } from "node:os";
+import { examplesPrompt } from "../answer/prompts.ts";
 import type { Languages, Models } from "../core/models.ts";
 import { lazy, lazyEach } from "../core/task.ts";
 import { readAdapter } from "../graphs/adapter.ts";
@@ -11,6 +12,7 @@ import { openEncoder } from "../models/onnx-encoder.ts";
 import { nodeGraphs, nodeSessions } from "../models/ort-node.ts";
 import { type ModelProgress, obtainModel, prepare, type Recipe } from "../models/prepare.ts";
 import { CHECKING_RECIPES, encoderRecipes, generatorRecipe } from "../models/recipes.ts";
+import { holdPrefix } from "../models/saved-prefix.ts";
 import { findGenerator } from "./find-generator.ts";
 import { findSource } from "./model-source.ts";
 import { adapterFile, modelFiles as files, MODEL_CACHE } from "./paths.ts";
@@ -59,7 +61,10 @@ export function nodeModels(options: ModelOptions = {}): Models {
     }),
     generator: lazy(async () => {
       const prepared = await readyGenerator();
-      return loadGenerator(files, prepared, await openDecoder(files, prepared, open));
+      const decoder = await openDecoder(files, prepared, open);
+      const loaded = await loadGenerator(files, prepared, decoder);
+      await holdPrefix(files, prepared, decoder, examplesPrompt(loaded));
+      return loaded;
     }),
     policy: lazy(async () => {
       const { openPolicy } = await import("../train/policy.ts");

@@ -15,7 +15,9 @@ export const runtimePlugin: Plugin = {
     ssr: { noExternal: ["@huggingface/transformers", "onnxruntime-common"], external: [RUNTIME, "sharp"] },
   }),
   writeBundle({ dir = "" }) {
-    const copy = join(dir, "node_modules", RUNTIME);
-    cpSync(packageFolder(RUNTIME), copy, { recursive: true, filter: (path) => !/_providers_|\.map$/.test(path) });
+    for (const name of [RUNTIME, "onnxruntime-common"]) {
+      const filter = (path: string) => !/_providers_|\.map$/.test(path);
+      cpSync(packageFolder(name), join(dir, "node_modules", name), { recursive: true, filter });
+    }
   },
 };

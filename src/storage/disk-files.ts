@@ -13,7 +13,7 @@ export function diskFiles(root: string): Files {
       const handle = await open(join(root, path), constants.O_RDWR | constants.O_CREAT).catch(storageError);
       return {
         async write(bytes, position) {
-          for (let done = 0; done < bytes.length; ) {
+          for (let done = 0; done < bytes.length;) {
             const result = await handle.write(bytes, done, bytes.length - done, position + done).catch(storageError);
             done += result.bytesWritten;
           }

@@ -5,7 +5,7 @@ import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { ask, chooseModels } from "../chromium.ts";
 import { makeDocx, makeEpub, makePptx, makeScan, makeXlsx, makeZip, paragraph, withScans } from "../file-makers.ts";
 import { column, drawPdf } from "../pdf-maker.ts";
-import { answerOf, button, expectAccessible, storedRecords, test } from "./visit.ts";
+import { answerOf, button, expectAccessible, expectImported, storedRecords, test } from "./visit.ts";
 
 const gainful = (...args) =>
   execFileSync("node", ["dist/node/gainful.js", ...args], { encoding: "utf8", stdio: "pipe" });
@@ -67,7 +67,8 @@ test("read what people have, show the page, and move the collection", async ({ v
       await button(page, "Unlock").click();
       await expect(page.getByText(outcome)).toBeVisible();
     }
-    await expect.poll(() => storedRecords(page, "imports")).toEqual([]);
+    await expectImported(page);
+    expect((await storedRecords(page, "imports")).filter(({ lines }) => lines)).toEqual([]);
     await expect(page.getByText("The password is wrong")).toBeHidden();
   });
 

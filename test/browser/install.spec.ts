@@ -18,7 +18,7 @@ const [IN_NODE, IN_BROWSER] = Array.from(
   readFileSync("docs/library.md", "utf8").matchAll(/```js\n([^`]+)```/g),
   ([, code]) => code,
 );
-const COMPILER = { strict: true, noEmit: true, target: "es2023", types: [] };
+const COMPILER = { strict: true, noEmit: true, target: "esnext", types: [] };
 
 test("installed outside the checkout, the command, the app and the library work", async ({ folder }) => {
   test.setTimeout(600_000);
