@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "test/browser",
-  workers: 2,
+  workers: 1,
   timeout: 300_000,
   expect: { timeout: 90_000 },
   reporter: "list",

@@ -20,7 +20,7 @@ const NOTES = "The gate is locked at dusk because sheep stray onto the road. The
 const WHY = "Why is the gate locked at dusk?";
 const LONG = { length: "long", decline: false };
 
-const shared = lazy(async () => (await open({ store: scratch(), generator: SMALL_GENERATOR.id })).models);
+const shared = lazy(async () => (await open({ store: scratch(), generator: SMALL_GENERATOR.id, threads: 1 })).models);
 
 /** A store opened afresh, as another process would, over models that are loaded once. */
 async function engineAt(store = scratch()) {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { METHODS } from "../src/evaluate/outcomes.ts";
-import { hubPath, SMALL_GENERATOR } from "../src/models/catalogue.ts";
+import { hubPath, modelsFor, SMALL_GENERATOR } from "../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../src/node/paths.ts";
 import { makeZip } from "./file-makers.ts";
 import { scratch } from "./fixtures.ts";
@@ -12,7 +12,7 @@ const folder = scratch();
 const QUESTION = "What does fault code E-417 mean?";
 
 function gainful(command, ...args) {
-  const common = ["--store", join(folder, "store"), "--generator", SMALL_GENERATOR.id];
+  const common = ["--store", join(folder, "store"), "--generator", SMALL_GENERATOR.id, "--threads", "1"];
   const { status, stdout, stderr } = spawnSync("node", ["dist/node/gainful.js", command, ...common, ...args], {
     encoding: "utf8",
   });
@@ -199,6 +199,15 @@ test("align prints a row a step, and its adapter is exported, imported and switc
   expect(isAligned()).toBe(true);
   gainful("align", "--off");
   expect(isAligned()).toBeUndefined();
+});
+
+test.runIf(process.env.LONG)("a pack of all the models is unpacked where there is no source", () => {
+  const [pack, cache] = [join(folder, "models.zip"), join(folder, "cache")];
+  expect(gainful("pack", pack).status).toBe(0);
+  const env = { ...process.env, GAINFUL_CACHE: cache };
+  expect(spawnSync("node", ["dist/node/gainful.js", "unpack", pack], { env }).status).toBe(0);
+  for (const model of modelsFor(["english"], SMALL_GENERATOR))
+    expect(existsSync(join(cache, hubPath(model, "model.safetensors")))).toBe(true);
 });
 
 test("a removed document is found no more", () => {

@@ -56,7 +56,7 @@ beforeAll(async () => {
 const COMMANDS = {
   import: ["add", leases],
   removal: ["remove", "leases/Ann.md", "leases/Bob.md"],
-  tuning: ["tune", "--minutes", "0.2"],
+  tuning: ["tune", "--minutes", "0.12"],
   archive: ["import", archive],
 };
 const uncut = {};

@@ -7,7 +7,7 @@ import { SMALL_GENERATOR } from "../src/models/catalogue.ts";
 export async function gainful(store, args, env = {}) {
   const started = performance.now();
   const line = ["--import", "./test/fault-hook.mjs", "dist/node/gainful.js", ...args];
-  const child = spawn("node", [...line, "--store", store, "--generator", SMALL_GENERATOR.id], {
+  const child = spawn("node", [...line, "--store", store, "--generator", SMALL_GENERATOR.id, "--threads", "1"], {
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe", "pipe"],
   });

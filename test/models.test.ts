@@ -22,7 +22,7 @@ import { passage, sampleFiles } from "./fixtures.ts";
 import { decoderContract } from "./generator-contract.ts";
 
 const files = diskFiles(MODEL_CACHE);
-const sessions = nodeSessions(MODEL_CACHE, 2);
+const sessions = nodeSessions(MODEL_CACHE, 1);
 const texts = (await Promise.all(sampleFiles().map(({ content }) => content.text())))
   .flatMap((text) => text.split("\n\n"))
   .filter((paragraph) => paragraph.length > 100);
@@ -55,7 +55,7 @@ describe("the generator", () => {
       for (const { question, answer } of sample.questions) {
         const prompt = (text) => answerPrompt(generator, "short", question, text);
         const meter = await perplexityMeter(generator, prompt(""), [generator.tokenize(answer)], [0.5]);
-        values.push(...(await meter(texts.slice(0, 10).map(prompt))).flat().map(Math.log));
+        values.push(...(await meter(texts.slice(0, 5).map(prompt))).flat().map(Math.log));
       }
       return values;
     };

@@ -8,7 +8,7 @@ import { nodeModels } from "../src/node/models.ts";
 const SAMPLING = { samples: 2, maxTokens: 10, temperature: 0.8, seed: 1 };
 const OBJECTIVE = { advantages: [1, -0.5], temperature: 0.8, clip: 100, klWeight: 0.3 };
 
-const models = nodeModels({ generator: SMALL_GENERATOR.id });
+const models = nodeModels({ generator: SMALL_GENERATOR.id, threads: 1 });
 const [generator, policy] = [await models.generator(), await models.policy()];
 const fresh = await policy.start();
 const random = seeded(2);

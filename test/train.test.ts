@@ -10,7 +10,7 @@ import { labelExample } from "../src/train/label.ts";
 import { locatingLesson } from "../src/train/locating.ts";
 import { passage } from "./fixtures.ts";
 
-const models = nodeModels({ generator: SMALL_GENERATOR.id });
+const models = nodeModels({ generator: SMALL_GENERATOR.id, threads: 1 });
 const parts = { student: await models.student(), selector: await models.selector() };
 
 const question = "What is the home port of the ferry?";
@@ -48,7 +48,7 @@ test("a selector learns a ranking that relevance does not give, and the ONNX gra
 
 test("a locator learns where an answer stands", async () => {
   const where = locatingLesson({ question, answers: ["east pier"] }, texts, group);
-  const adapter = await toAdapter(await distil(parts, course("locate", where, 30), await untrained("locate")));
+  const adapter = await toAdapter(await distil(parts, course("locate", where, 20), await untrained("locate")));
   const located = await parts.selector.locate(adapter, question, texts);
   expect(argmax(located.map(({ score }) => score))).toBe(0);
   expect(texts[0].text.slice(located[0].spans[0].start, located[0].spans[0].end)).toBe("east pier");

@@ -22,7 +22,7 @@ test("a seed is a name, a figure or an ending, and a question that gives it away
 });
 
 test("a run pauses, goes on in another process, holds questions out, and keeps to the rule for adopting", async () => {
-  const options = { store: scratch(), generator: SMALL_GENERATOR.id };
+  const options = { store: scratch(), generator: SMALL_GENERATOR.id, threads: 1 };
   const first = await open(options);
   await first.add(sampleFiles().filter(({ name }) => name === "partners.md"));
   await first.embed();

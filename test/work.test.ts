@@ -18,12 +18,12 @@ import { sampleFiles, scratch } from "./fixtures.ts";
 import { makePdf } from "./pdf-maker.ts";
 
 const file = (name, content) => ({ name, content: new Blob([content]) });
-const engine = await open({ store: scratch(), generator: SMALL_GENERATOR.id });
+const engine = await open({ store: scratch(), generator: SMALL_GENERATOR.id, threads: 1 });
 await engine.add(sampleFiles());
 await engine.embed();
 
 async function holding(...files) {
-  const other = await open({ store: scratch(), generator: SMALL_GENERATOR.id });
+  const other = await open({ store: scratch(), generator: SMALL_GENERATOR.id, threads: 1 });
   await other.add(files);
   return other;
 }

@@ -1,17 +1,14 @@
 import { expect } from "@playwright/test";
-import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
-import { ask, chooseModels } from "../chromium.ts";
+import { ask } from "../chromium.ts";
 import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
 
 const SLOW = { timeout: 200_000 };
 const WHY = "Why is the gate locked at dusk?";
 
 test("align for a few steps, reload, and answer with the adapter", async ({ visit, folder }) => {
-  const page = await visit();
+  const page = await visit({ stocked: true });
   const section = page.getByRole("region", { name: "Align the answering model" });
   const go = (place) => page.getByRole("link", { name: place }).click();
-  await chooseModels(page, SMALL_GENERATOR.id);
-  await button(page, /^Download \d/).click();
   await page
     .locator("input[multiple]")
     .setInputFiles(textFile("gate.txt", "The gate is locked at dusk because sheep stray onto the road."));

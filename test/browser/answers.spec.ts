@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
-import { ask, chooseModels } from "../chromium.ts";
+import { ask } from "../chromium.ts";
 import { answerOf, button, expectAccessible, test, textFile } from "./visit.ts";
 
 const FILES = {
@@ -18,10 +17,8 @@ async function saved(page, name) {
 }
 
 test("cited answers, their rubric, a conversation and a grid", async ({ visit }) => {
-  const page = await visit();
+  const page = await visit({ stocked: true });
   const answer = answerOf(page, "gain");
-  await chooseModels(page, SMALL_GENERATOR.id);
-  await button(page, "Download 1.1 GB").click();
   await page.locator("input[multiple]").setInputFiles(Object.entries(FILES).map((file) => textFile(...file)));
   await expect(page.getByText("3 documents")).toBeVisible();
 

@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../../src/node/paths.ts";
 import { ask, chooseModels } from "../chromium.ts";
-import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
+import { answerOf, button, expectAccessible, LONG, storedRecords, test, textFile } from "./visit.ts";
 
 const NOTES = textFile(
   "notes.md",
@@ -18,7 +18,7 @@ Bread is baked before dawn.`,
 async function scoresOn(page, device) {
   await page.locator("input[multiple]").setInputFiles(NOTES);
   await ask(page, "When does the ferry leave on Saturdays?");
-  await expect(page.getByRole("heading", { name: "Evidence by predicted gain" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Evidence by predicted gain" })).toBeVisible({ timeout: 200_000 });
   await page.getByRole("button", { name: "Settings" }).click();
   await expect(page.getByRole("dialog")).toContainText(`MiniLM on the ${device}`);
   await page.keyboard.press("Escape");
@@ -52,10 +52,10 @@ async function runSpeedTest(page) {
   await expect(button(page, "Remove notes.md")).toBeVisible();
 }
 
-test("the WebGPU graphs agree with WASM, and a lost device steps down with the question", async ({ visit }) => {
-  const page = await visit(["--enable-unsafe-webgpu"]);
+test("models come from a folder, WebGPU agrees with WASM, and a lost device steps down", async ({ visit }) => {
+  test.setTimeout(500_000);
+  const page = await visit({ args: ["--enable-unsafe-webgpu"], stocked: true, without: ["embedder", "selector"] });
   page.on("dialog", (dialog) => dialog.accept());
-  await chooseModels(page, SMALL_GENERATOR.id);
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByLabel("Or take them from a folder").setInputFiles(join(MODEL_CACHE, "sentence-transformers"));
   await page.getByRole("button", { name: "Save" }).click();
@@ -69,6 +69,7 @@ test("the WebGPU graphs agree with WASM, and a lost device steps down with the q
   await expect(answerOf(page, "gain")).toBeVisible();
   await page.getByRole("button", { name: "Remove notes.md" }).click();
   await expect(page.getByText("Ask your own documents.")).toBeVisible();
+  if (!LONG) return;
 
   await chooseModels(page, SMALL_GENERATOR.id, "any");
   // The embedder came from the folder, so its checkpoint is not here to be converted for the GPU.

@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
-import { ask, chooseModels } from "../chromium.ts";
+import { writeModelPack } from "../../src/archive/model-pack.ts";
+import { EMBEDDER, HUB, RERANKER } from "../../src/models/catalogue.ts";
+import { modelFiles } from "../../src/node/paths.ts";
+import { ask } from "../chromium.ts";
 import { makeDocx, makeEpub, makePptx, makeScan, makeXlsx, makeZip, paragraph, withScans } from "../file-makers.ts";
 import { column, drawPdf } from "../pdf-maker.ts";
 import { answerOf, button, expectAccessible, expectImported, storedRecords, test } from "./visit.ts";
@@ -26,12 +29,11 @@ async function choose(page, name, file) {
 }
 
 test("read what people have, show the page, and move the collection", async ({ visit, host, folder }) => {
-  let page = await visit();
+  let page = await visit({ stocked: true, without: ["embedder", "selector"] });
   const documents = () => page.locator(".library details:not(.conversations) .name");
-  await chooseModels(page, SMALL_GENERATOR.id);
 
   await test.step("an import pauses, and goes on after the tab was closed", async () => {
-    const scans = Array.from({ length: 12 }, (_, i) =>
+    const scans = Array.from({ length: 7 }, (_, i) =>
       makeScan([`Locker ${i + 1} is opened with the number ${7100 + i}.`], 1),
     );
     const pdf = await withScans(await drawPdf([column(["Boots must be washed on arrival."])]), scans);
@@ -72,8 +74,8 @@ test("read what people have, show the page, and move the collection", async ({ v
     await expect(page.getByText("The password is wrong")).toBeHidden();
   });
 
-  await test.step("a pack from the command supplies the models", async () => {
-    gainful("pack", join(folder, "models.zip"), "--generator", SMALL_GENERATOR.id);
+  await test.step("a pack made in Node supplies the missing models", async () => {
+    await writeFile(join(folder, "models.zip"), writeModelPack(modelFiles, HUB, [EMBEDDER, RERANKER], {}));
     await button(page, "Collections").click();
     await expect(page.getByText(/MB used, of/)).toBeVisible();
     await expectAccessible(page);

@@ -4,8 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { exportCollection, open } from "../../dist/node/index.js";
-import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
-import { ask, chooseModels } from "../chromium.ts";
+import { ask } from "../chromium.ts";
 import { expectWhole, kills, lease } from "../wholeness.ts";
 import {
   addFiles,
@@ -14,12 +13,13 @@ import {
   expectAccessible,
   expectImported,
   importArchive,
+  LONG,
   storedTables,
   test,
   textFile,
 } from "./visit.ts";
 
-const QUESTIONS = Number(process.env.QUESTIONS ?? 20);
+const QUESTIONS = Number(process.env.QUESTIONS ?? (LONG ? 20 : 0));
 const KILLS = kills(4);
 const texts = [];
 
@@ -156,10 +156,8 @@ async function killed(page, url) {
 
 test("the page outlasts its workers, many questions, and being killed", async ({ visit, host, folder }) => {
   test.setTimeout(200_000 + 5000 * QUESTIONS + 30_000 * KILLS.length);
-  let page = await visit(["--js-flags=--expose-gc"]);
-  await chooseModels(page, SMALL_GENERATOR.id);
+  let page = await visit({ args: ["--js-flags=--expose-gc"], stocked: true });
   await addFiles(page, leaseFiles("Ann", 8, 900));
-  await button(page, /^Download/).click();
   await ready(page);
 
   await test.step("a worker that crashes or runs out of memory is named, and replaced", () => surviveWorkers(page));

@@ -12,7 +12,8 @@ import { launch } from "../chromium.ts";
 import { makeScan } from "../file-makers.ts";
 import { makePdf } from "../pdf-maker.ts";
 import { allowingAll, staticHost } from "../static-host.ts";
-import { button, test } from "./visit.ts";
+import { stockModels } from "./stock.ts";
+import { button, LONG, test } from "./visit.ts";
 
 const [IN_NODE, IN_BROWSER] = Array.from(
   readFileSync("docs/library.md", "utf8").matchAll(/```js\n([^`]+)```/g),
@@ -82,6 +83,8 @@ test("installed outside the checkout, the command, the app and the library work"
     }
   });
 
+  if (!LONG) return context.close();
+
   await test.step("the library runs in a Vite project, in development and built", async () => {
     const source = await staticHost({ "/built": join(project, "dist") });
     source.intercept = allowingAll;
@@ -90,6 +93,8 @@ test("installed outside the checkout, the command, the app and the library work"
     write("index.html", '<script type="module" src="/main.ts"></script>');
     const settings = { root: project, configFile: false, logLevel: "error", worker: { format: "es" } };
     await build({ ...settings, base: "./" });
+    await page.goto(`${source.app}icon.svg`);
+    await stockModels(page, "/models", ["embedder"]);
     await page.goto(`${source.origin}/built/index.html`);
     expect(
       (await page.waitForEvent("console", { predicate: (line) => line.type() === "log", timeout: 120_000 })).text(),

@@ -3,10 +3,9 @@ import { deserialize } from "node:v8";
 import { expect } from "@playwright/test";
 import { readAdapter } from "../../src/graphs/adapter.ts";
 import { writeSafetensors } from "../../src/graphs/safetensors.ts";
-import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import sample from "../../src/ui/sample.json" with { type: "json" };
-import { ask, chooseModels } from "../chromium.ts";
-import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
+import { ask } from "../chromium.ts";
+import { answerOf, button, expectAccessible, LONG, storedRecords, test, textFile } from "./visit.ts";
 
 const SLOW = { timeout: 240_000 };
 const upload = (page, section, file) =>
@@ -51,15 +50,12 @@ async function storeFormat1(page) {
 }
 
 test("compare methods, tune, reload and use the result", async ({ visit, host }) => {
-  const page = await visit([], `${host.app}icon.svg`);
+  const page = await visit({ url: `${host.app}icon.svg`, stocked: true });
   await storeFormat1(page);
   await page.goto(host.app);
 
   await test.step("a collection of format 1 opens", async () => {
     await expect(page.getByText("house.md")).toBeVisible();
-    await expect(button(page, "Download 1.6 GB")).toBeVisible();
-    await chooseModels(page, SMALL_GENERATOR.id);
-    await button(page, "Download 1.1 GB").click();
     await page
       .locator(".library input[multiple]")
       .setInputFiles(["partners.md", "equipment.md", "station-guide.md"].map((name) => `public/sample/${name}`));
@@ -103,7 +99,9 @@ test("compare methods, tune, reload and use the result", async ({ visit, host })
     await expect(page.getByText(/^Paused: /)).toBeVisible();
     await page.reload();
     await button(page, "Resume tuning").click();
+    await expect(page.getByText(/^Tuning: /)).toBeVisible();
   });
+  if (!LONG) return;
 
   const selectorInUse = async () => (await storedRecords(page, "learned")).find(({ tensors }) => tensors);
 

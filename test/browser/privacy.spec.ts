@@ -5,6 +5,7 @@ import { ask, chooseModels, launch } from "../chromium.ts";
 import { makeScan } from "../file-makers.ts";
 import { makePdf } from "../pdf-maker.ts";
 import { allowingAll, DOWNLOAD_FAULTS, staticHost } from "../static-host.ts";
+import { stockModels } from "./stock.ts";
 import { addFiles, answerOf, button, expectAccessible, expectImported, test, textFile } from "./visit.ts";
 
 const SECRET = "quillwort";
@@ -16,8 +17,10 @@ test("through failed downloads and a full visit, nothing leaves but requests for
   const [source, outsider] = [await staticHost(), await staticHost()];
   const context = await launch(join(folder, "profile"));
   const traffic = [];
-  context.on("request", (request) => traffic.push(request));
   const [page] = context.pages();
+  await page.goto(`${host.app}icon.svg`);
+  await stockModels(page, "/models", ["embedder", "selector"]);
+  context.on("request", (request) => traffic.push(request));
   const markup = `<img src="${outsider.origin}/${SECRET}.png" onerror="document.title='run'"> ![x](${outsider.origin}/md.png) [y](${outsider.origin}/link)`;
   const NAME = `<b><img src=${SECRET}>.txt`;
   await page.goto(host.app);

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { TABLES } from "../../src/core/storage.ts";
-import { CATALOGUE, hubPath, MODEL_FILES } from "../../src/models/catalogue.ts";
+import { CATALOGUE, hubPath, MODEL_FILES, SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { launch } from "../chromium.ts";
 import { staticHost } from "../static-host.ts";
+import { stockModels } from "./stock.ts";
 
 /** The app's own files, and the models' in the hub's layout. Such an address has no room for anything of the user's. */
 function isPlainFile(url, host) {
@@ -31,14 +32,22 @@ export const test = base.extend({
   },
   visit: async ({ host, folder }, use) => {
     const [contexts, requests, errors] = [[], [], []];
-    await use(async (args = [], url = host.app) => {
+    /** With `stocked`, the profile starts with the small generator chosen, and with the models that `stockModels` gives. */
+    await use(async ({ args = [], url = host.app, stocked = false, without = [] } = {}) => {
       const context = await launch(join(folder, "profile"), args);
       context.setDefaultTimeout(30_000);
       contexts.push(context);
+      const [page] = context.pages();
+      if (stocked) {
+        await page.goto(`${host.app}icon.svg`);
+        await stockModels(page, "/models", without);
+        const preferences = JSON.stringify({ address: "/models", generator: SMALL_GENERATOR.id });
+        await page.evaluate((value) => localStorage.setItem("gainful-preferences", value), preferences);
+        host.requests.length = 0;
+      }
       context.on("request", (request) => requests.push(request));
       context.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().message));
-      const [page] = context.pages();
       await page.goto(url);
       return page;
     });
@@ -48,6 +57,9 @@ export const test = base.extend({
     expect(errors).toEqual([]);
   },
 });
+
+/** Whether to go on to the steps that take minutes. */
+export const LONG = !!process.env.LONG;
 
 export const button = (page, name) => page.getByRole("button", { name });
 export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
@@ -115,7 +127,12 @@ export async function expectAccessible(page) {
   await expectReachable(page);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    // The schemes differ only in their colours.
+    const { violations } = await (colorScheme === "dark"
+      ? axe.withRules(["color-contrast", "link-in-text-block"])
+      : axe
+    ).analyze();
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
   }
 }
