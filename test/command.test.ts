@@ -7,6 +7,7 @@ import { hubPath, modelsFor, SMALL_GENERATOR } from "../src/models/catalogue.ts"
 import { MODEL_CACHE } from "../src/node/paths.ts";
 import { makeZip } from "./file-makers.ts";
 import { scratch } from "./fixtures.ts";
+import { LONG } from "./long.ts";
 
 const folder = scratch();
 const QUESTION = "What does fault code E-417 mean?";
@@ -186,7 +187,7 @@ test("a selector is exported, imported and reset, and a file that is none change
   expect(exported().equals(shipped)).toBe(true);
 });
 
-test("align prints a row a step, and its adapter is exported, imported and switched off", () => {
+test.runIf(LONG)("align prints a row a step, and its adapter is exported, imported and switched off", () => {
   const asked = { question: "When is tea served?", answers: ["Tea is served at four."], candidates: ["tea"] };
   const training = ["--questions", file("open.jsonl", asked), "--fixed", "--steps", "1", "--warm-steps", "0"];
   expect(gainful("align", ...training, "--json").rows).toMatchObject([
@@ -201,7 +202,7 @@ test("align prints a row a step, and its adapter is exported, imported and switc
   expect(isAligned()).toBeUndefined();
 });
 
-test.runIf(process.env.LONG)("a pack of all the models is unpacked where there is no source", () => {
+test.runIf(LONG)("a pack of all the models is unpacked where there is no source", () => {
   const [pack, cache] = [join(folder, "models.zip"), join(folder, "cache")];
   expect(gainful("pack", pack).status).toBe(0);
   const env = { ...process.env, GAINFUL_CACHE: cache };

@@ -8,6 +8,7 @@ import { open } from "../src/index.ts";
 import { openFolderStore } from "../src/storage/folder-store.ts";
 import { gainful } from "./faulty-command.ts";
 import { scratch } from "./fixtures.ts";
+import { LONG } from "./long.ts";
 import { column, drawPdf } from "./pdf-maker.ts";
 import { DOWNLOAD_FAULTS, staticHost } from "./static-host.ts";
 import { expectWhole, kills, lease } from "./wholeness.ts";
@@ -56,12 +57,12 @@ beforeAll(async () => {
 const COMMANDS = {
   import: ["add", leases],
   removal: ["remove", "leases/Ann.md", "leases/Bob.md"],
-  tuning: ["tune", "--minutes", "0.12"],
+  tuning: ["tune", "--minutes", "0.2"],
   archive: ["import", archive],
 };
 const uncut = {};
 
-test.each(kills(4))(
+test.each(kills(4).filter(([job]) => LONG || job !== "tuning"))(
   "%s, killed %f of the way through, leaves the store whole and can be finished",
   async (job, share) => {
     if (!uncut[job]) {

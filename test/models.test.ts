@@ -20,6 +20,7 @@ import { diskFiles } from "../src/storage/disk-files.ts";
 import sample from "../src/ui/sample.json" with { type: "json" };
 import { passage, sampleFiles } from "./fixtures.ts";
 import { decoderContract } from "./generator-contract.ts";
+import { LONG } from "./long.ts";
 
 const files = diskFiles(MODEL_CACHE);
 const sessions = nodeSessions(MODEL_CACHE, 1);
@@ -49,13 +50,13 @@ const fp32 = lazy(() => generatorIn("fp32"));
 decoderContract("ONNX", fp32, 1e-2);
 
 describe("the generator", () => {
-  test("keeps log perplexity within 0.2 of fp32", async () => {
+  test.runIf(LONG)("keeps log perplexity within 0.2 of fp32", async () => {
     const measure = async (generator) => {
       const values = [];
       for (const { question, answer } of sample.questions) {
         const prompt = (text) => answerPrompt(generator, "short", question, text);
         const meter = await perplexityMeter(generator, prompt(""), [generator.tokenize(answer)], [0.5]);
-        values.push(...(await meter(texts.slice(0, 5).map(prompt))).flat().map(Math.log));
+        values.push(...(await meter(texts.slice(0, 10).map(prompt))).flat().map(Math.log));
       }
       return values;
     };

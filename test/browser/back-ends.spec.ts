@@ -4,7 +4,8 @@ import { expect } from "@playwright/test";
 import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { MODEL_CACHE } from "../../src/node/paths.ts";
 import { ask, chooseModels } from "../chromium.ts";
-import { answerOf, button, expectAccessible, LONG, storedRecords, test, textFile } from "./visit.ts";
+import { LONG } from "../long.ts";
+import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
 
 const NOTES = textFile(
   "notes.md",

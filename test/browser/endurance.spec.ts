@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { exportCollection, open } from "../../dist/node/index.js";
 import { ask } from "../chromium.ts";
+import { LONG } from "../long.ts";
 import { expectWhole, kills, lease } from "../wholeness.ts";
 import {
   addFiles,
@@ -13,7 +14,6 @@ import {
   expectAccessible,
   expectImported,
   importArchive,
-  LONG,
   storedTables,
   test,
   textFile,
@@ -155,7 +155,7 @@ async function killed(page, url) {
 }
 
 test("the page outlasts its workers, many questions, and being killed", async ({ visit, host, folder }) => {
-  test.setTimeout(200_000 + 5000 * QUESTIONS + 30_000 * KILLS.length);
+  test.setTimeout(200_000 + 10_000 * QUESTIONS + 30_000 * KILLS.length);
   let page = await visit({ args: ["--js-flags=--expose-gc"], stocked: true });
   await addFiles(page, leaseFiles("Ann", 8, 900));
   await ready(page);

@@ -10,10 +10,11 @@ import { SMALL_GENERATOR } from "../../src/models/catalogue.ts";
 import { ISOLATION } from "../../src/site/headers.ts";
 import { launch } from "../chromium.ts";
 import { makeScan } from "../file-makers.ts";
+import { LONG } from "../long.ts";
 import { makePdf } from "../pdf-maker.ts";
 import { allowingAll, staticHost } from "../static-host.ts";
 import { stockModels } from "./stock.ts";
-import { button, LONG, test } from "./visit.ts";
+import { button, test } from "./visit.ts";
 
 const [IN_NODE, IN_BROWSER] = Array.from(
   readFileSync("docs/library.md", "utf8").matchAll(/```js\n([^`]+)```/g),

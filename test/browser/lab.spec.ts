@@ -5,7 +5,8 @@ import { readAdapter } from "../../src/graphs/adapter.ts";
 import { writeSafetensors } from "../../src/graphs/safetensors.ts";
 import sample from "../../src/ui/sample.json" with { type: "json" };
 import { ask } from "../chromium.ts";
-import { answerOf, button, expectAccessible, LONG, storedRecords, test, textFile } from "./visit.ts";
+import { LONG } from "../long.ts";
+import { answerOf, button, expectAccessible, storedRecords, test, textFile } from "./visit.ts";
 
 const SLOW = { timeout: 240_000 };
 const upload = (page, section, file) =>

@@ -58,9 +58,6 @@ export const test = base.extend({
   },
 });
 
-/** Whether to go on to the steps that take minutes. */
-export const LONG = !!process.env.LONG;
-
 export const button = (page, name) => page.getByRole("button", { name });
 export const answerOf = (page, side) => page.locator(`.answer[data-side=${side}][aria-busy=false]`);
 export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
