@@ -11,6 +11,7 @@ import { parseMixedQuestions } from "../src/evaluate/questions.ts";
 import { readAdapter } from "../src/graphs/adapter.ts";
 import { writeSafetensors } from "../src/graphs/safetensors.ts";
 import { answerEntry, exported, houseRules, importCollection, open } from "../src/index.ts";
+import { decodeRecord, encodeRecord } from "../src/storage/record-file.ts";
 import { forgeZip, makeDocx, makeEpub, makePptx, makeXlsx, paragraph, wordTable } from "./file-makers.ts";
 import { scratch } from "./fixtures.ts";
 import { column, drawPdf } from "./pdf-maker.ts";
@@ -253,4 +254,10 @@ test("a damaged record of the index is named, or is done without, and never give
     if (opened || table === "vectors") expect((await use(opened))[1]).toEqual(passages);
   });
   await fc.assert(property, RUNS);
+});
+
+test("a record that has lost its checksum is refused if its value ends early", () => {
+  const file = encodeRecord("layout");
+  expect(decodeRecord(file.subarray(0, -12))).toBe("layout");
+  expect(() => decodeRecord(file.subarray(0, -6))).toThrow("past its end");
 });
