@@ -19,7 +19,8 @@ import { read } from "./reading.ts";
 
 const RUNS = { numRuns: Number(process.env.FUZZ ?? 60), seed: Number(process.env.SEED ?? 7), endOnFailure: true };
 const TIME = { timeout: 3000 * RUNS.numRuns };
-const MOST_MS = 3000;
+/** Enough for OCR, which is tried on a page whose text is lost. */
+const MOST_MS = 15_000;
 
 const place = fc.noBias(fc.nat(1e6));
 const SPLINTERS = [
