@@ -6,7 +6,7 @@ import { at } from "../../src/core/lists.ts";
 import { mean } from "../../src/core/numbers.ts";
 import { tokenF1 } from "../../src/core/scoring.ts";
 import { countWords } from "../../src/rubric/verdicts.ts";
-import { changeOf, type Paired } from "../../src/tune/held-out.ts";
+import { changeOf, type Paired } from "../../src/tune/change.ts";
 import { FOLDER, SETS, type Written } from "./data.ts";
 
 /** The other judges are slow, and see one question in so many. */

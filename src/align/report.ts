@@ -1,6 +1,6 @@
 /** Alignment in words, the same for the page and the command. */
 import { counted } from "../core/amounts.ts";
-import { describeChange, LEAST_CHECKED } from "../tune/held-out.ts";
+import { describeChange, LEAST_CHECKED } from "../tune/change.ts";
 import { minutesLeft } from "../tune/report.ts";
 import type { AlignProgress, AlignResult } from "./run.ts";
 import type { AlignStep } from "./step.ts";

@@ -1,8 +1,8 @@
 import type { Adaptable } from "../core/policy.ts";
 import type { Variant } from "../rubric/items.ts";
 import type { Checkpoint } from "../train/adam.ts";
+import type { Change, Paired } from "../tune/change.ts";
 import type { Timed } from "../tune/clock.ts";
-import type { Change, Paired } from "../tune/held-out.ts";
 import type { AlignQuestion } from "./problems.ts";
 import type { AlignStep } from "./step.ts";
 

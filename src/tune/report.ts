@@ -1,4 +1,4 @@
-import { describeChange, LEAST_CHECKED } from "./held-out.ts";
+import { describeChange, LEAST_CHECKED } from "./change.ts";
 import type { TuneProgress, TuneResult } from "./tune.ts";
 
 /** Tuning in words, the same for the page and the command. */

@@ -10,8 +10,9 @@ import { type Course, distil, GROUPS_A_STEP, type Lesson } from "../train/distil
 import { isTeachable, worthMeasuring } from "../train/label.ts";
 import { SHORT_QUESTIONS } from "../train/questions.ts";
 import { gainLesson } from "../train/targets.ts";
+import { type Change, changeOf, leads, type Paired } from "./change.ts";
 import { Clock, runAlone, type Timed } from "./clock.ts";
-import { type Change, changeOf, isHeldOut, leads, type Paired } from "./held-out.ts";
+import { isHeldOut } from "./held-out.ts";
 import { writtenQuestions } from "./written.ts";
 
 export interface TuneOptions {
